@@ -1,0 +1,103 @@
+//! The output buffer that a thread writes its answers into.
+
+use super::ordered::{Chunk, Sink};
+
+/// Room for the answers to one read of input, so that a batch is usually one write.
+const CHUNK_SIZE: usize = 2 * super::input::READ_SIZE;
+
+/// `Case #`, twenty digits, a colon and one more byte fit.
+const LABEL_ROOM: usize = 32;
+
+pub struct Answers<'a> {
+    sink: &'a dyn Sink,
+    chunk: Chunk,
+    next_case: u64,
+    /// The label of an earlier case in the same hundred. Formatting each number afresh would take
+    /// longer than solving a small board.
+    label: [u8; LABEL_ROOM],
+    label_length: usize,
+    label_expires: u64,
+}
+
+impl<'a> Answers<'a> {
+    pub(super) fn new(sink: &'a dyn Sink) -> Self {
+        let chunk = Chunk::default();
+        Self {
+            sink,
+            chunk,
+            next_case: 1,
+            label: [0; LABEL_ROOM],
+            label_length: 0,
+            label_expires: 0,
+        }
+    }
+
+    pub(super) fn begin_batch(&mut self, batch: u64, first_case: u64) {
+        self.chunk.place = (batch, 0);
+        self.next_case = first_case;
+    }
+
+    pub(super) fn end_batch(&mut self) {
+        self.send(true);
+    }
+
+    /// Writes `Case #i:` for the next case, and then `separator`.
+    #[inline]
+    pub fn begin_case(&mut self, separator: u8) {
+        let number = self.next_case;
+        self.next_case += 1;
+        if number >= self.label_expires {
+            self.renew_label(number);
+        }
+        let (label, length) = (self.label, self.label_length);
+        let room = self.room(LABEL_ROOM);
+        room[..LABEL_ROOM].copy_from_slice(&label);
+        let tens = if number < 10 { b'#' } else { b'0' + (number / 10 % 10) as u8 };
+        let ending = [tens, b'0' + (number % 10) as u8, b':', separator];
+        room[length - 2..length + 2].copy_from_slice(&ending);
+        self.advance(length + 2);
+    }
+
+    pub fn push(&mut self, text: &[u8]) {
+        self.room(text.len())[..text.len()].copy_from_slice(text);
+        self.advance(text.len());
+    }
+
+    /// At least `size` bytes to write into. Only what [`Self::advance`] then covers is output.
+    #[inline]
+    pub fn room(&mut self, size: usize) -> &mut [u8] {
+        if self.chunk.length + size > self.chunk.bytes.len() {
+            self.make_room(size);
+        }
+        &mut self.chunk.bytes[self.chunk.length..]
+    }
+
+    #[inline]
+    pub fn advance(&mut self, count: usize) {
+        self.chunk.length += count;
+    }
+
+    #[cold]
+    fn renew_label(&mut self, number: u64) {
+        let text = format!("Case #{number}");
+        self.label[..text.len()].copy_from_slice(text.as_bytes());
+        self.label_length = text.len();
+        self.label_expires = if number < 10 { 10 } else { number - number % 100 + 100 };
+    }
+
+    #[cold]
+    fn make_room(&mut self, size: usize) {
+        if self.chunk.length > 0 {
+            self.send(false);
+        }
+        if self.chunk.bytes.len() < size {
+            self.chunk.bytes = vec![0; size.max(CHUNK_SIZE)];
+        }
+    }
+
+    fn send(&mut self, ends_batch: bool) {
+        let (batch, part) = self.chunk.place;
+        let bytes = self.sink.send(Chunk { ends_batch, ..std::mem::take(&mut self.chunk) });
+        self.chunk = Chunk { bytes, length: 0, place: (batch, part + 1), ends_batch: false };
+    }
+}

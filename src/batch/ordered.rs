@@ -1,0 +1,135 @@
+//! Puts the output of several threads back in order.
+//!
+//! A thread leaves each chunk in a queue. If nobody is writing, it then writes all the chunks
+//! whose turn has come, its own or not; otherwise it goes back to work. So no thread is set aside
+//! for writing, and none waits unless the queue is full.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+/// The most memory that may queue before a thread that is ahead has to wait.
+const QUEUE_LIMIT: usize = 2 << 20;
+
+/// A chunk this small is copied, so that thousands of one-line answers can queue behind a slow one.
+const SMALL_CHUNK: usize = 1 << 10;
+
+/// A batch's number, and a chunk's number in that batch.
+type Place = (u64, u64);
+
+#[derive(Default)]
+pub struct Chunk {
+    pub bytes: Vec<u8>,
+    pub length: usize,
+    pub place: Place,
+    pub ends_batch: bool,
+}
+
+pub trait Sink {
+    /// Takes a chunk, and gives a buffer to reuse, which may be empty.
+    fn send(&self, chunk: Chunk) -> Vec<u8>;
+}
+
+pub struct Ordered<W> {
+    queue: Mutex<Queue<W>>,
+    written: Condvar,
+}
+
+struct Queue<W> {
+    /// Taken out by the thread that is writing, and for good once it has failed.
+    output: Option<W>,
+    failure: Option<io::Error>,
+    next: Place,
+    chunks: BTreeMap<Place, Chunk>,
+    memory: usize,
+    spare: Vec<Vec<u8>>,
+}
+
+impl<W: Write> Ordered<W> {
+    pub fn new(output: W) -> Self {
+        let queue = Queue {
+            output: Some(output),
+            failure: None,
+            next: (0, 0),
+            chunks: BTreeMap::new(),
+            memory: 0,
+            spare: Vec::new(),
+        };
+        Self { queue: Mutex::new(queue), written: Condvar::new() }
+    }
+
+    /// Drops all further output, and frees the threads that wait.
+    pub fn fail(&self, error: io::Error) {
+        self.lock().failure.get_or_insert(error);
+        self.written.notify_all();
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.lock().failure.is_some()
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.lock().failure.take().map_or(Ok(()), Err)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Queue<W>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write_due_chunks(&self) {
+        let mut queue = self.lock();
+        let Some(mut output) = queue.output.take() else { return };
+        while let Some(chunk) = queue.take_due() {
+            drop(queue);
+            let text = &chunk.bytes[..chunk.length];
+            if let Err(error) = output.write_all(text).and_then(|()| output.flush()) {
+                return self.fail(error);
+            }
+            queue = self.lock();
+            queue.recycle(chunk);
+            self.written.notify_all();
+        }
+        queue.output = Some(output);
+    }
+}
+
+impl<W: Write> Sink for Ordered<W> {
+    fn send(&self, mut chunk: Chunk) -> Vec<u8> {
+        let place = chunk.place;
+        let kept = (chunk.length <= SMALL_CHUNK).then(|| {
+            let copy = chunk.bytes[..chunk.length].to_vec();
+            std::mem::replace(&mut chunk.bytes, copy)
+        });
+        self.lock().add(chunk);
+        self.write_due_chunks();
+        let must_wait = |queue: &mut Queue<W>| {
+            queue.memory > QUEUE_LIMIT && queue.next <= place && queue.failure.is_none()
+        };
+        let waited = self.written.wait_while(self.lock(), must_wait);
+        let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
+        kept.or_else(|| queue.spare.pop()).unwrap_or_default()
+    }
+}
+
+impl<W> Queue<W> {
+    fn add(&mut self, chunk: Chunk) {
+        if self.failure.is_none() {
+            self.memory += chunk.bytes.len() + size_of::<Chunk>();
+            self.chunks.insert(chunk.place, chunk);
+        }
+    }
+
+    fn take_due(&mut self) -> Option<Chunk> {
+        let chunk = self.chunks.remove(&self.next)?;
+        let (batch, part) = chunk.place;
+        self.next = if chunk.ends_batch { (batch + 1, 0) } else { (batch, part + 1) };
+        Some(chunk)
+    }
+
+    fn recycle(&mut self, chunk: Chunk) {
+        self.memory -= chunk.bytes.len() + size_of::<Chunk>();
+        if chunk.length > SMALL_CHUNK {
+            self.spare.push(chunk.bytes);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Solves Google Kick Start's "Super 2048" files, and slides 2048 boards.
+//!
+//! ```
+//! let mut answers = Vec::new();
+//! super2048::solve("1\n2 left\n2 2\n0 4\n".as_bytes(), &mut answers)?;
+//! assert_eq!(answers, b"Case #1:\n4 0\n4 0\n");
+//! # Ok::<(), super2048::Error>(())
+//! ```
+//!
+//! For one board at a time, see [`Board`].
+
+mod batch;
+// The binary's entry point, and no part of the library's API.
+#[doc(hidden)]
+pub mod cli;
+mod progress;
+mod random;
+mod signals;
+mod super2048;
+
+use std::io::{Read, Write};
+use std::num::NonZeroUsize;
+
+pub use batch::Error;
+pub use super2048::{Board, Direction, Slide};
+
+use batch::{Cases, Threads};
+use super2048::Super2048;
+
+/// Reads a Super 2048 file and writes its answers, on the calling thread.
+///
+/// Neither side needs buffering. A title above the number of cases is skipped.
+///
+/// # Errors
+///
+/// Bad input, or a failed read or write. After bad input, `output` holds every case before the
+/// bad one, and no part of that one.
+pub fn solve(input: impl Read, output: impl Write) -> Result<(), Error> {
+    let cases = Cases::open::<Super2048>(input, |_note| {})?;
+    batch::solve(&Super2048::default(), cases, output)
+}
+
+/// Like [`solve`], with the same output and errors, on at most `threads` threads.
+///
+/// Small inputs start no thread.
+pub fn solve_parallel(
+    input: impl Read + Send,
+    output: impl Write + Send,
+    threads: NonZeroUsize,
+) -> Result<(), Error> {
+    let cases = Cases::open::<Super2048>(input, |_note| {})?;
+    batch::solve_parallel(&Super2048::default(), cases, output, Threads::from(Some(threads)))
+}

@@ -1,0 +1,147 @@
+//! One board, for callers that want a move at a time.
+
+use std::fmt;
+
+use super::slide::slide_cells;
+use super::{Direction, tile};
+use crate::batch::{Error, Result, counted};
+
+/// A rectangle of tiles. A tile is 0 (an empty cell) or a power of two from 2.
+///
+/// ```
+/// use super2048::{Board, Direction};
+///
+/// let mut board = Board::from_rows([[2, 2, 4], [0, 8, 8]])?;
+/// let slide = board.slide(Direction::Left)?;
+/// assert_eq!(board.to_rows(), [[4, 4, 0], [16, 0, 0]]);
+/// assert_eq!((slide.moved, slide.points), (true, 20));
+/// assert_eq!(board.to_string(), "4 4 0\n16 0 0\n");
+/// # Ok::<(), super2048::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    width: usize,
+    exponents: Vec<u8>,
+}
+
+/// What a move did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Slide {
+    /// Whether the board changed.
+    pub moved: bool,
+    /// The sum of the tiles that merging made.
+    pub points: u128,
+}
+
+impl Board {
+    /// A board with these rows, from the top.
+    ///
+    /// # Errors
+    ///
+    /// There are no tiles, the rows differ in length, or a number is not a tile.
+    pub fn from_rows<Row: AsRef<[u64]>>(rows: impl IntoIterator<Item = Row>) -> Result<Self> {
+        let mut board = Self { width: 0, exponents: Vec::new() };
+        for (number, row) in (1..).zip(rows) {
+            let row = row.as_ref();
+            let fault = |expected: &str, found: u64| {
+                Error::invalid(format!("row {number}: expected {expected}, found {found}"))
+            };
+            if number == 1 {
+                board.width = row.len();
+            } else if row.len() != board.width {
+                return Err(fault(&counted(board.width, "tile"), row.len() as u64));
+            }
+            for &value in row {
+                let exponent = tile::exponent(value).ok_or_else(|| fault(tile::EXPECTED, value))?;
+                board.exponents.push(exponent);
+            }
+        }
+        if board.exponents.is_empty() {
+            return Err(Error::invalid("the board has no tiles"));
+        }
+        Ok(board)
+    }
+
+    /// The rows, from the top.
+    pub fn to_rows(&self) -> Vec<Vec<u64>> {
+        let values = |row: &[u8]| row.iter().copied().map(tile::value).collect();
+        self.exponents.chunks(self.width).map(values).collect()
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.exponents.len() / self.width
+    }
+
+    /// Slides every tile as far as it goes, merging equal neighbours once. Nothing spawns.
+    ///
+    /// # Errors
+    ///
+    /// Two tiles of 2^63 would merge. The board is then unchanged.
+    pub fn slide(&mut self, direction: Direction) -> Result<Slide> {
+        self.slide_observed(direction, |_| {})
+    }
+
+    /// Whether [`slide`](Self::slide) has anything to move or merge in `direction`.
+    pub fn can_slide(&self, direction: Direction) -> bool {
+        let mut slid = self.exponents.clone();
+        slide_cells(&mut slid, self.width, direction, |_, _| {});
+        slid != self.exponents
+    }
+
+    /// [`Self::slide`], calling `merged` with the index of each new tile.
+    pub(crate) fn slide_observed(
+        &mut self,
+        direction: Direction,
+        mut merged: impl FnMut(usize),
+    ) -> Result<Slide> {
+        let mut slid = self.exponents.clone();
+        let mut points = 0;
+        slide_cells(&mut slid, self.width, direction, |index, exponent| {
+            points += 1 << exponent;
+            merged(index);
+        });
+        if slid.contains(&(tile::MAX + 1)) {
+            return Err(Error::invalid(format!("a tile would grow past 2^{}", tile::MAX)));
+        }
+        let moved = slid != self.exponents;
+        self.exponents = slid;
+        Ok(Slide { moved, points })
+    }
+
+    /// `exponents` is one or more whole rows.
+    pub(crate) fn from_exponents(width: usize, exponents: Vec<u8>) -> Self {
+        assert!(!exponents.is_empty() && exponents.len().is_multiple_of(width));
+        Self { width, exponents }
+    }
+
+    /// The cells, row by row. See [`tile`].
+    pub(crate) fn exponents(&self) -> &[u8] {
+        &self.exponents
+    }
+
+    pub(crate) fn exponents_mut(&mut self) -> &mut [u8] {
+        &mut self.exponents
+    }
+
+    pub(crate) fn legal_moves(&self) -> impl Iterator<Item = Direction> {
+        Direction::ALL.into_iter().filter(|&direction| self.can_slide(direction))
+    }
+}
+
+/// The rows as in an answer file: single spaces, and a newline after each row.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (&exponent, count) in self.exponents.iter().zip(1_usize..) {
+            let separator = if count.is_multiple_of(self.width) { '\n' } else { ' ' };
+            write!(f, "{}{separator}", tile::value(exponent))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! The four moves.
+
+use std::fmt;
+
+/// The way that tiles slide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Toward the first column.
+    Left,
+    /// Toward the last column.
+    Right,
+    /// Toward the first row.
+    Up,
+    /// Toward the last row.
+    Down,
+}
+
+impl Direction {
+    /// Left, right, up, down.
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Up, Self::Down];
+
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Up => "up",
+            Self::Down => "down",
+        }
+    }
+
+    /// Reads a name or its initial, in either case.
+    pub(crate) fn parse(word: &[u8]) -> Option<Self> {
+        Self::ALL.into_iter().find(|direction| {
+            let name = direction.name().as_bytes();
+            word.eq_ignore_ascii_case(name) || word.eq_ignore_ascii_case(&name[..1])
+        })
+    }
+
+    pub(crate) const fn is_vertical(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+
+    /// Whether tiles move toward the last row or column.
+    pub(crate) const fn is_reversed(self) -> bool {
+        matches!(self, Self::Right | Self::Down)
+    }
+
+    /// How many lines slide on a board of this size, and how long each is.
+    pub(crate) const fn lines(self, width: usize, height: usize) -> (usize, usize) {
+        if self.is_vertical() { (width, height) } else { (height, width) }
+    }
+
+    /// The index, row by row, of the cell that is `step` away from the wall in line `line`.
+    pub(crate) const fn cell(self, width: usize, height: usize, line: usize, step: usize) -> usize {
+        match self {
+            Self::Left => line * width + step,
+            Self::Right => line * width + (width - 1 - step),
+            Self::Up => step * width + line,
+            Self::Down => (height - 1 - step) * width + line,
+        }
+    }
+}
+
+/// `left`, `right`, `up` or `down`.
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
