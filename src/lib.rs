@@ -17,6 +17,7 @@ mod progress;
 mod random;
 mod signals;
 mod super2048;
+mod threads;
 
 use std::io::{Read, Write};
 use std::num::NonZeroUsize;
@@ -24,8 +25,9 @@ use std::num::NonZeroUsize;
 pub use batch::Error;
 pub use super2048::{Board, Direction, Slide};
 
-use batch::{Cases, Threads};
+use batch::Cases;
 use super2048::Super2048;
+use threads::Threads;
 
 /// Reads a Super 2048 file and writes its answers, on the calling thread.
 ///

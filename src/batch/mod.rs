@@ -19,7 +19,7 @@ pub use error::{Error, Result};
 pub use input::{AHEAD, BEHIND, Input};
 pub use line::{Line, Token};
 pub use quote::{counted, escape, quote, quote_path};
-pub use workers::{Threads, solve, solve_parallel};
+pub use workers::{solve, solve_parallel};
 
 /// A contest problem. Cases are read by one thread at a time, and answered by many at once.
 pub trait Problem: Sync {

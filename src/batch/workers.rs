@@ -3,7 +3,6 @@
 //! The input is read strictly in order, so the first error never depends on the threads.
 
 use std::io::{self, Read, Write};
-use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -11,23 +10,7 @@ use std::thread;
 use super::input::READ_SIZE;
 use super::ordered::Ordered;
 use super::{Answers, Cases, Error, Problem, Result};
-
-/// How many threads may run: a given number, or one for each core.
-#[derive(Clone, Copy, Default)]
-pub struct Threads(Option<NonZeroUsize>);
-
-impl Threads {
-    /// Counting cores reads several files, so ask only when there is work for them.
-    pub fn count(self) -> usize {
-        self.0.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
-    }
-}
-
-impl From<Option<NonZeroUsize>> for Threads {
-    fn from(count: Option<NonZeroUsize>) -> Self {
-        Self(count)
-    }
-}
+use crate::threads::{Threads, spawn_helper};
 
 /// Answers every case on the calling thread.
 pub fn solve(problem: &impl Problem, cases: Cases<impl Read>, output: impl Write) -> Result<()> {
@@ -47,8 +30,7 @@ pub fn solve_parallel<P: Problem>(
     thread::scope(|scope| {
         job.work(|| {
             for _ in 1..threads.count().min(P::USEFUL_THREADS) {
-                // If the system refuses a thread, the others do its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, || job.work(|| {}));
+                spawn_helper(scope, || job.work(|| {}));
             }
         });
     });

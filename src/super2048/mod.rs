@@ -31,7 +31,7 @@ pub struct Super2048 {
 
 impl Default for Super2048 {
     fn default() -> Self {
-        Self { vector: Vector::detect() }
+        Self { vector: Vector::available().next() }
     }
 }
 
@@ -63,6 +63,9 @@ impl Problem for Super2048 {
     }
 
     fn answer(&self, batch: &mut Batch, answers: &mut Answers<'_>) {
+        if batch.headers.is_empty() {
+            return;
+        }
         // Sliding all before writing any lets the wide stores land before narrow loads want them.
         let mut start = 0;
         for &Header { side, direction } in &batch.headers {
@@ -74,7 +77,7 @@ impl Problem for Super2048 {
             start += side * side;
         }
         let sides = batch.headers.drain(..).map(|header| header.side);
-        writer::write_cases(answers, sides, &batch.cells[..batch.used]);
+        writer::write_cases(answers, self.vector, sides, &batch.cells[..batch.used + SLACK]);
         batch.used = 0;
     }
 }

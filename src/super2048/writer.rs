@@ -3,7 +3,8 @@
 //! Every copy has the same size, and the next one starts where the text really ended. So there is
 //! no branch on a tile's length.
 
-use super::tile;
+use super::vector::Vector;
+use super::{SLACK, tile};
 use crate::batch::Answers;
 
 /// Tiles, each followed by a space. The last byte holds the length of that text.
@@ -31,30 +32,34 @@ static SINGLES: [Text<32>; 64] = {
     table
 };
 
-/// Writes the answers for square boards that lie end to end in `cells`.
+/// Writes the answers for square boards that lie end to end in `cells`, with slack after them.
 pub fn write_cases(
     answers: &mut Answers<'_>,
+    vector: Option<Vector>,
     sides: impl Iterator<Item = usize>,
     mut cells: &[u8],
 ) {
-    let all_paired = usize::from(cells.iter().fold(0, |bits, &cell| bits | cell)) < PAIRED;
+    let tiles = &cells[..cells.len() - SLACK];
+    let all_paired = usize::from(tiles.iter().fold(0, |bits, &cell| bits | cell)) < PAIRED;
     for side in sides {
-        let board;
-        (board, cells) = cells.split_at(side * side);
         answers.begin_case(b'\n');
-        match side {
-            _ if !all_paired => write_rows::<false>(answers, board, side),
-            // The classic size gets its loops unrolled.
-            4 => write_rows::<true>(answers, board, 4),
-            _ => write_rows::<true>(answers, board, side),
+        if !all_paired {
+            write_rows::<false>(answers, cells, side);
+        } else if !vector.is_some_and(|vector| vector.write_board(answers, cells, side)) {
+            match side {
+                // The classic size gets its loops unrolled.
+                4 => write_rows::<true>(answers, cells, 4),
+                _ => write_rows::<true>(answers, cells, side),
+            }
         }
+        cells = &cells[side * side..];
     }
 }
 
 #[inline(always)]
-fn write_rows<const IN_PAIRS: bool>(answers: &mut Answers<'_>, board: &[u8], side: usize) {
+fn write_rows<const IN_PAIRS: bool>(answers: &mut Answers<'_>, cells: &[u8], side: usize) {
     let longest_tile = if IN_PAIRS { "32768 ".len() } else { "9223372036854775808 ".len() };
-    for row in board.chunks_exact(side) {
+    for row in cells[..side * side].chunks_exact(side) {
         let out = answers.room(side * longest_tile + size_of::<Text<32>>());
         let (pairs, singles) = if IN_PAIRS { row.as_chunks() } else { (&[][..], row) };
         let mut at = 0;

@@ -21,6 +21,27 @@ pub fn load32(bytes: &[u8], at: usize) -> __m256i {
     unsafe { _mm256_loadu_si256(bytes[at..at + 32].as_ptr().cast()) }
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn store32(bytes: &mut [u8; 32], lanes: __m256i) {
+    // SAFETY: the array is 32 bytes long, and the store needs no alignment.
+    unsafe { _mm256_storeu_si256(bytes.as_mut_ptr().cast(), lanes) }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub fn load64(bytes: &[u8], at: usize) -> __m512i {
+    // SAFETY: the slice is 64 bytes long, and the load needs no alignment.
+    unsafe { _mm512_loadu_si512(bytes[at..at + 64].as_ptr().cast()) }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub fn store64(bytes: &mut [u8], at: usize, lanes: __m512i) {
+    // SAFETY: the slice is 64 bytes long, and the store needs no alignment.
+    unsafe { _mm512_storeu_si512(bytes[at..at + 64].as_mut_ptr().cast(), lanes) }
+}
+
 /// Stores the first `count` lanes, and leaves the bytes after them as they were.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -44,12 +65,10 @@ pub fn bits(lanes: __m256i) -> u32 {
     _mm256_movemask_epi8(lanes) as u32
 }
 
-/// Writes the lanes whose bit is set in `keep` side by side at `out[at..]`, and returns their
-/// number. It needs 32 bytes of room, and may zero up to eight bytes after what it keeps.
+/// Writes the lanes whose bit is set in `keep` side by side. It may zero bytes after them.
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub fn compress(lanes: __m256i, keep: u32, out: &mut [u8], at: usize) -> usize {
-    let out = &mut out[at..at + 32];
+pub fn compress(lanes: __m256i, keep: u32, out: &mut [u8; 32]) {
     let (low, high) = (_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
     let quarters = [low, _mm_unpackhi_epi64(low, low), high, _mm_unpackhi_epi64(high, high)];
     let mut kept = 0;
@@ -59,7 +78,6 @@ pub fn compress(lanes: __m256i, keep: u32, out: &mut [u8], at: usize) -> usize {
         out[kept..kept + 8].copy_from_slice(&packed.to_le_bytes());
         kept += keep.count_ones() as usize;
     }
-    kept
 }
 
 /// A shuffle index that gives zero.

@@ -1,28 +1,43 @@
-//! Reading and sliding with AVX2. Property tests hold both equal to their portable twins.
+//! Reading, sliding and writing with AVX2 and AVX-512, chosen at run time. Property tests hold
+//! each equal to its portable twin.
 //!
 //! All of the crate's `unsafe` is in this file and in [`lanes`].
 #![allow(unsafe_code)]
 
 mod lanes;
 mod scan;
+mod scan_avx2;
+mod scan_avx512;
 mod slide_large;
 mod slide_small;
 mod transpose;
+mod write_avx512;
 
 use super::Direction;
+use crate::batch::Answers;
 
-/// Proof that this CPU has the features that the functions of this module are compiled for.
+/// Proof that this CPU has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
-pub struct Vector(());
+pub struct Vector {
+    /// And AVX-512's byte instructions too.
+    has_avx512: bool,
+}
 
 impl Vector {
-    pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx2")
+    /// The back ends that this CPU can run, the fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let avx2 = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        let avx512 = !cfg!(no_avx512)
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2");
+        let wide = (avx2 && avx512).then_some(Self { has_avx512: true });
+        wide.into_iter().chain(avx2.then_some(Self { has_avx512: false }))
     }
 
     /// Reads up to `wanted` rows of `side` tiles into `cells`, and stops before the first that is
@@ -37,21 +52,40 @@ impl Vector {
         wanted: usize,
         cells: &mut [u8],
     ) -> (usize, usize) {
-        // SAFETY: `self` exists, so the CPU has the features.
-        unsafe { scan::scan_rows(text, side, wanted, cells) }
+        // SAFETY: `available` found the features of the function that is called.
+        unsafe {
+            if self.has_avx512 {
+                scan_avx512::scan_rows(text, side, wanted, cells)
+            } else {
+                scan_avx2::scan_rows(text, side, wanted, cells)
+            }
+        }
     }
 
     /// Slides the square board that starts `cells`. [`SLACK`](super::SLACK) bytes must follow it,
     /// and stay as they are.
     #[inline]
     pub fn slide(self, cells: &mut [u8], side: usize, direction: Direction, scratch: &mut Vec<u8>) {
-        // SAFETY: `self` exists, so the CPU has the features.
+        // SAFETY: `available` found the features of the function that is called.
         unsafe {
             if side <= slide_small::MAX_SIDE {
                 slide_small::slide(cells, side, direction);
+            } else if self.has_avx512 {
+                slide_large::slide_avx512(cells, side, direction, scratch);
             } else {
-                slide_large::slide(cells, side, direction, scratch);
+                slide_large::slide_avx2(cells, side, direction, scratch);
             }
         }
+    }
+
+    /// Writes the square board that starts `cells`, whose tiles are below 2^16, if this CPU can do
+    /// that faster than the portable writer. Returns whether it did.
+    #[inline]
+    pub fn write_board(self, answers: &mut Answers<'_>, cells: &[u8], side: usize) -> bool {
+        if self.has_avx512 {
+            // SAFETY: `available` found AVX-512.
+            unsafe { write_avx512::write_board(answers, cells, side) };
+        }
+        self.has_avx512
     }
 }

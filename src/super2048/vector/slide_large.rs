@@ -15,22 +15,46 @@
 
 use std::arch::x86_64::*;
 
-use super::lanes::{bits, compress, load32};
+use super::lanes::{self, bits, load32, store32};
 use super::transpose::transpose;
 use crate::super2048::Direction;
 
 const LANES: usize = 32;
-/// How many lines are in work at once.
-const STRIP: usize = 32;
+/// How many lines are in work at once. A strip of columns is a cache line wide.
+const STRIP: usize = 64;
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub fn slide(cells: &mut [u8], side: usize, direction: Direction, scratch: &mut Vec<u8>) {
+pub fn slide_avx2(cells: &mut [u8], side: usize, direction: Direction, scratch: &mut Vec<u8>) {
+    slide(cells, side, direction, scratch, |lanes, keep, out| lanes::compress(lanes, keep, out));
+}
+
+#[target_feature(enable = "avx512vl,avx512vbmi2,bmi1,bmi2,popcnt")]
+pub fn slide_avx512(cells: &mut [u8], side: usize, direction: Direction, scratch: &mut Vec<u8>) {
+    slide(cells, side, direction, scratch, |lanes, keep, out| {
+        store32(out, _mm256_maskz_compress_epi8(keep, lanes));
+    });
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn slide(
+    cells: &mut [u8],
+    side: usize,
+    direction: Direction,
+    scratch: &mut Vec<u8>,
+    compress: impl Fn(__m256i, u32, &mut [u8; LANES]),
+) {
+    let compress = |lanes: __m256i, keep: u32, out: &mut [u8]| {
+        compress(lanes, keep, out.first_chunk_mut().expect("lines have room after them"));
+        keep.count_ones() as usize
+    };
     // With room after each line for what `compress` writes past its end.
     let stride = side.next_multiple_of(LANES) + LANES;
-    if scratch.len() < 2 * STRIP * stride {
-        scratch.resize(2 * STRIP * stride, 0);
+    let strip_size = STRIP.min(side) * stride;
+    if scratch.len() < 2 * strip_size {
+        scratch.resize(2 * strip_size, 0);
     }
-    let (strip, packed) = scratch.split_at_mut(STRIP * stride);
+    let (strip, packed) = scratch.split_at_mut(strip_size);
     // Turned half round, right is left and down is up.
     if direction.is_reversed() {
         cells[..side * side].reverse();
@@ -43,13 +67,15 @@ pub fn slide(cells: &mut [u8], side: usize, direction: Direction, scratch: &mut 
         } else {
             (&cells[first * side..], side)
         };
-        let mut lengths = [0; STRIP];
+        let mut lengths = [0_u16; STRIP];
         for (line, length) in lengths[..count].iter_mut().enumerate() {
-            *length = pack(&lines[line * lines_stride..], side, &mut packed[line * stride..]);
+            *length =
+                pack(&lines[line * lines_stride..], side, &mut packed[line * stride..], compress)
+                    as u16;
         }
         strip[..count * stride].fill(0);
         for (line, &length) in lengths[..count].iter().enumerate() {
-            merge(&packed[line * stride..], length, &mut strip[line * stride..]);
+            merge(&packed[line * stride..], length.into(), &mut strip[line * stride..], compress);
         }
         if direction.is_vertical() {
             transpose(strip, stride, &mut cells[first..], side, count, side);
@@ -68,12 +94,17 @@ pub fn slide(cells: &mut [u8], side: usize, direction: Direction, scratch: &mut 
 /// Copies the tiles among the first `length` cells, and a zero after them. Returns their number.
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn pack(line: &[u8], length: usize, out: &mut [u8]) -> usize {
+fn pack(
+    line: &[u8],
+    length: usize,
+    out: &mut [u8],
+    compress: impl Fn(__m256i, u32, &mut [u8]) -> usize,
+) -> usize {
     let (mut read, mut write) = (0, 0);
     while read < length {
         let cells = load32(line, read);
         let tiles = bits(_mm256_cmpgt_epi8(cells, _mm256_setzero_si256()));
-        write += compress(cells, tiles & first_lanes(length - read), out, write);
+        write += compress(cells, tiles & first_lanes(length - read), &mut out[write..]);
         read += LANES;
     }
     out[write] = 0;
@@ -82,7 +113,12 @@ fn pack(line: &[u8], length: usize, out: &mut [u8]) -> usize {
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn merge(packed: &[u8], length: usize, out: &mut [u8]) {
+fn merge(
+    packed: &[u8],
+    length: usize,
+    out: &mut [u8],
+    compress: impl Fn(__m256i, u32, &mut [u8]) -> usize,
+) {
     let (mut read, mut write) = (0, 0);
     let mut first_is_taken = 0;
     while read < length {
@@ -91,7 +127,7 @@ fn merge(packed: &[u8], length: usize, out: &mut [u8]) {
         let takes_next = every_second_in_runs(bits(equals_next) & !first_is_taken);
         let stays = !(takes_next << 1 | first_is_taken) & first_lanes(length - read);
         // A true lane is -1. A tile that equals the next and stays has taken it, so it gains 1.
-        write += compress(_mm256_sub_epi8(tiles, equals_next), stays, out, write);
+        write += compress(_mm256_sub_epi8(tiles, equals_next), stays, &mut out[write..]);
         first_is_taken = takes_next >> (LANES - 1);
         read += LANES;
     }

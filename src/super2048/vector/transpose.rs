@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::lanes::{load16, store_first};
+use super::lanes::{load16, store_first, store16};
 
 const BLOCK: usize = 16;
 
@@ -18,16 +18,21 @@ pub fn transpose(
     rows: usize,
     columns: usize,
 ) {
-    for top in (0..rows).step_by(BLOCK) {
-        for left in (0..columns).step_by(BLOCK) {
+    // The short way first, so that a cache line is used up while it is at hand.
+    for long in (0..rows.max(columns)).step_by(BLOCK) {
+        for short in (0..rows.min(columns)).step_by(BLOCK) {
+            let (top, left) = if rows > columns { (long, short) } else { (short, long) };
             let (height, width) = (BLOCK.min(rows - top), BLOCK.min(columns - left));
-            let mut block = [_mm_setzero_si128(); BLOCK];
-            for (row, lanes) in block[..height].iter_mut().enumerate() {
-                *lanes = load16(from, (top + row) * from_stride + left);
-            }
-            block = riffle(riffle(riffle(riffle(block))));
+            let from = &from[top * from_stride + left..];
+            let to = &mut to[left * to_stride + top..];
+            // Past the last row, any row will do.
+            let block = std::array::from_fn(|row| load16(from, row.min(height - 1) * from_stride));
+            let block = riffle(riffle(riffle(riffle(block))));
             for (column, &lanes) in block[..width].iter().enumerate() {
-                store_first(to, (left + column) * to_stride + top, lanes, height);
+                match height {
+                    BLOCK => store16(to, column * to_stride, lanes),
+                    _ => store_first(to, column * to_stride, lanes, height),
+                }
             }
         }
     }
