@@ -69,7 +69,7 @@ impl<R: Read> Cases<R> {
 /// Whether `line` is words for people rather than data.
 pub fn is_title(line: Line<'_>) -> bool {
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-    let is_rule = |text: &[u8]| text.iter().all(|byte| b"-=*#_~`".contains(byte));
+    let is_rule = |text: &[u8]| text.iter().all(|byte| b"-=*#_~".contains(byte));
     !is_binary(line.text) && line.tokens().any(|word| word.0.iter().any(is_letter))
         || line.tokens().all(|word| is_rule(word.0))
 }

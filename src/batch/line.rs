@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Error, Result, quote};
+use super::{Error, Result, number, quote};
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -80,18 +80,10 @@ impl fmt::Display for Line<'_> {
 pub struct Token<'a>(pub &'a [u8]);
 
 impl Token<'_> {
-    /// A whole number, also written as `+4`, `04` or `4.0`. Huge ones saturate, never wrap.
+    /// A whole number, however it is spelled. Huge ones saturate, and never wrap.
+    #[inline]
     pub fn number(self) -> Option<u128> {
-        let digits = self.0.strip_prefix(b"+").unwrap_or(self.0);
-        // Not `.000`, which may be a thousands separator.
-        let digits = digits.strip_suffix(b".0").or(digits.strip_suffix(b".00")).unwrap_or(digits);
-        if digits.is_empty() {
-            return None;
-        }
-        digits.iter().try_fold(0, |number: u128, &digit| {
-            let digit = char::from(digit).to_digit(10)?;
-            Some(number.saturating_mul(10).saturating_add(digit.into()))
-        })
+        number::parse(self.0)
     }
 
     /// Whether this is `word`, in either case.
@@ -117,11 +109,12 @@ enum Class {
 #[inline]
 fn classify(text: &[u8]) -> Option<(Class, usize)> {
     Some(match *text.first()? {
-        // Spreadsheets may quote every cell, and DOS tools end a file with Ctrl-Z.
-        b' ' | b'\t' | 0x0b | 0x0c | b'"' | 0x1a => (Class::Blank, 1),
+        // Spreadsheets quote cells, Markdown fences text, and DOS ends a file with Ctrl-Z.
+        b' ' | b'\t' | 0x0b | 0x0c | b'"' | b'`' | 0x1a => (Class::Blank, 1),
         b',' | b';' => (Class::Delimiter, 1),
         0..0x80 => (Class::Word, 1),
         first => match text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next() {
+            Some(character @ ('，' | '；')) => (Class::Delimiter, character.len_utf8()),
             Some(character) if is_blank(character) => (Class::Blank, character.len_utf8()),
             Some(character) => (Class::Word, character.len_utf8()),
             // The no-break space of Latin-1 and Windows-1252.

@@ -6,8 +6,11 @@ mod decoder;
 mod error;
 mod input;
 mod line;
+mod number;
 mod ordered;
 mod quote;
+#[cfg(test)]
+pub mod testing;
 pub mod words;
 mod workers;
 

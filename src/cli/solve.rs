@@ -12,6 +12,7 @@ use crate::batch::{self, Cases, quote_path};
 use crate::super2048::Super2048;
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Arguments {
     /// The input file [default: stdin]
     file: Option<PathBuf>,

@@ -1,0 +1,82 @@
+//! What the problems' property tests share.
+
+use std::io::{self, Read};
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::{Cases, Problem};
+
+/// A fixed seed, so that a run is repeatable. `PROPTEST_CASES` makes it a long fuzz.
+pub fn config() -> Config {
+    Config { rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..Config::default() }
+}
+
+/// The output and the error, when reads give `read_size` bytes each.
+pub fn solve<P: Problem>(problem: &P, text: &[u8], read_size: usize) -> (String, Option<String>) {
+    let mut output = Vec::new();
+    let result = Cases::open::<P>(Trickle { text, read_size }, drop)
+        .and_then(|cases| super::solve(problem, cases, &mut output));
+    (String::from_utf8(output).unwrap(), result.err().map(|error| error.to_string()))
+}
+
+pub fn read_size() -> impl Strategy<Value = usize> {
+    prop_oneof![1..8_usize, 8..300_usize, Just(usize::MAX)]
+}
+
+/// Places in a text, each with how many bytes to remove there and what to put in.
+pub type Edits = Vec<(prop::sample::Index, usize, Vec<u8>)>;
+
+pub fn edits() -> impl Strategy<Value = Edits> {
+    let likely = prop::sample::select(b"00112244568 \t\r\n\n,/:*-\0".to_vec());
+    let inserted = prop::collection::vec(prop_oneof![9 => likely, 1 => any::<u8>()], 0..3);
+    prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, inserted), 1..4)
+}
+
+pub fn damage(text: &str, edits: Edits) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    for (place, removed, inserted) in edits {
+        let start = place.index(bytes.len() + 1);
+        bytes.splice(start..bytes.len().min(start + removed), inserted);
+    }
+    bytes
+}
+
+/// Rewrites a tidy file with an untidy form for each line, as `choices` picks them.
+pub fn untidy(text: &str, choices: &[usize]) -> Vec<u8> {
+    let mut choices = choices.iter().cycle();
+    let mut choose = |count: usize| choices.next().unwrap() % count;
+    let utf16_from = choose(3 * text.lines().count());
+    let to_bytes = [u16::to_le_bytes, u16::to_be_bytes][choose(2)];
+    let mut bytes = ["", "\u{feff}\n", "Sample input\n"][choose(3)].as_bytes().to_vec();
+    for (index, line) in text.lines().enumerate() {
+        let gap = [" ", " ", "  ", "\t", ",", ";", ", ", "\u{a0}", "\u{3000}"][choose(9)];
+        let start = ["", "", " ", "\u{feff}"][choose(4)];
+        let end = ["\n", "\r\n", "\r", " \n", ",,\r\n", "\n\n", "\r\n \r\n"][choose(7)];
+        let line = if choose(2) == 0 { line.to_uppercase() } else { line.to_owned() };
+        let mark = if index == utf16_from { "\u{feff}" } else { "" };
+        let line = format!("{mark}{start}{}{end}", line.replace(' ', gap));
+        if index < utf16_from {
+            bytes.extend(line.bytes());
+        } else {
+            bytes.extend(line.encode_utf16().flat_map(to_bytes));
+        }
+    }
+    bytes
+}
+
+pub fn choices() -> impl Strategy<Value = Vec<usize>> {
+    prop::collection::vec(0..10_000_usize, 1..30)
+}
+
+struct Trickle<'a> {
+    text: &'a [u8],
+    read_size: usize,
+}
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let size = self.read_size.min(buffer.len());
+        self.text.read(&mut buffer[..size])
+    }
+}

@@ -1,0 +1,131 @@
+//! Arguments, files, streams and exit codes.
+
+mod common;
+
+use std::fs;
+
+use common::{run, run_in, stdout};
+
+const INPUT: &str = "1\n2 left\n2 2\n0 4\n";
+const ANSWER: &str = "Case #1:\n4 0\n4 0\n";
+
+fn folder_with_input(text: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in"), text).unwrap();
+    folder
+}
+
+#[test]
+fn help_opens_with_the_main_use() {
+    assert!(
+        stdout(&["--help"], "")
+            .lines()
+            .next()
+            .unwrap()
+            .ends_with("super2048 < input.in > output.out")
+    );
+    assert_eq!(stdout(&["--version"], ""), format!("super2048 {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(stdout(&["completions", "bash"], "").contains("--threads"));
+}
+
+#[test]
+fn wrong_usage_exits_2() {
+    for arguments in [&["--threads", "0"][..], &["--nonsense"], &["a", "b"]] {
+        assert_eq!(run(arguments, INPUT).code, 2, "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_missing_file_is_named_and_escaped() {
+    let missing = run(&["no\x1bsuch.in"], "");
+    assert_eq!(missing.code, 1);
+    assert!(missing.stderr.starts_with("error: cannot open `no\\u{1b}such.in`: "), "{missing:?}");
+    assert!(run(&["completion"], "").stderr.contains("did you mean `super2048 completions`?"));
+}
+
+#[test]
+fn the_output_may_replace_the_input() {
+    let folder = folder_with_input(INPUT);
+    assert_eq!(run_in(folder.path(), &["in", "-o", "in"], "").code, 0);
+    assert_eq!(fs::read_to_string(folder.path().join("in")).unwrap(), ANSWER);
+}
+
+#[test]
+fn bad_input_leaves_the_output_file_and_no_other() {
+    let bad = "2\n1 up\n2\n1 up\n3\n";
+    let folder = folder_with_input(bad);
+    for output in ["in", "new"] {
+        assert_eq!(run_in(folder.path(), &["in", "-o", output], "").code, 1);
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("in")).unwrap(), bad);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io::{BufRead, BufReader, Write};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::process::{Command, Stdio};
+
+    use super::common::BINARY;
+    use super::*;
+
+    fn piped(arguments: &[&str]) -> std::process::Child {
+        let mut command = Command::new(BINARY);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.spawn().unwrap()
+    }
+
+    #[test]
+    fn a_link_and_the_mode_of_its_target_survive() {
+        let folder = folder_with_input(INPUT);
+        let (target, link) = (folder.path().join("in"), folder.path().join("link"));
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink("in", &link).unwrap();
+        stdout(&["-o", link.to_str().unwrap()], INPUT);
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&target).unwrap(), ANSWER);
+        assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn dev_stdout_is_written_to_and_not_replaced() {
+        assert_eq!(stdout(&["-o", "/dev/stdout"], INPUT), ANSWER);
+        let folder = folder_with_input(INPUT);
+        let path = folder.path().join("in");
+        let appending = fs::File::options().append(true).open(&path).unwrap();
+        Command::new(BINARY)
+            .arg(&path)
+            .args(["-o", "/dev/stdout"])
+            .stdout(appending)
+            .status()
+            .unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), format!("{INPUT}{ANSWER}"));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_full_disk_exits_1() {
+        let full = run(&["-o", "/dev/full"], INPUT);
+        assert_eq!(full.code, 1);
+        assert!(full.stderr.starts_with("error: cannot write the output: "), "{full:?}");
+    }
+
+    #[test]
+    fn a_closed_pipe_is_quiet() {
+        let mut child = piped(&[]);
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(INPUT.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    }
+
+    #[test]
+    fn an_answer_comes_before_the_next_case_is_typed() {
+        let mut child = piped(&[]);
+        child.stdin.as_ref().unwrap().write_all(b"2\n1 up\n8\n").unwrap();
+        let lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+        assert_eq!(lines.take(2).map(Result::unwrap).collect::<Vec<_>>(), ["Case #1:", "8"]);
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+    }
+}

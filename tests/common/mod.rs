@@ -1,0 +1,39 @@
+//! Running the real binary.
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use std::path::{Path, PathBuf};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_super2048");
+
+#[derive(Debug, PartialEq)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+    run_in(Path::new("."), arguments, stdin)
+}
+
+pub fn run_in(folder: &Path, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+    let mut command = assert_cmd::Command::new(BINARY);
+    let output =
+        command.current_dir(folder).args(arguments).write_stdin(stdin.as_ref()).output().unwrap();
+    Run {
+        code: output.status.code().expect("no signal ended it"),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+/// The output of a run that must succeed quietly.
+pub fn stdout(arguments: &[&str], stdin: impl AsRef<[u8]>) -> String {
+    let run = run(arguments, stdin);
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""), "{arguments:?}");
+    run.stdout
+}
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
+}

@@ -1,0 +1,31 @@
+//! Runs every `fixtures/<folder>/<name>.in`. A new case is that file and `<name>.out` or
+//! `<name>.err`, the exact stdout and stderr. `<name>.args` replaces the folder's arguments.
+
+mod common;
+
+use std::fs;
+
+fn check_folder(folder: &str, arguments: &str) {
+    let mut checked = 0;
+    for entry in fs::read_dir(common::fixture(folder)).unwrap() {
+        let input = entry.unwrap().path();
+        if input.extension().is_none_or(|extension| extension != "in") {
+            continue;
+        }
+        let beside = |extension| fs::read_to_string(input.with_extension(extension)).ok();
+        let (stdout, stderr) = (beside("out"), beside("err"));
+        assert!(stdout.is_some() || stderr.is_some(), "{input:?} has no expected result");
+        let (stdout, stderr) = (stdout.unwrap_or_default(), stderr.unwrap_or_default());
+        let expected = common::Run { code: stderr.contains("error: ").into(), stdout, stderr };
+        let arguments = beside("args").unwrap_or_else(|| arguments.to_owned());
+        let arguments: Vec<&str> = arguments.split_whitespace().collect();
+        assert_eq!(common::run(&arguments, fs::read(&input).unwrap()), expected, "{input:?}");
+        checked += 1;
+    }
+    assert!(checked > 0);
+}
+
+#[test]
+fn super2048() {
+    check_folder("2048", "");
+}
