@@ -13,10 +13,12 @@ mod batch;
 // The binary's entry point, and no part of the library's API.
 #[doc(hidden)]
 pub mod cli;
+mod fifteen;
 mod progress;
 mod random;
 mod signals;
 mod super2048;
+mod tetris;
 mod threads;
 
 use std::io::{Read, Write};

@@ -94,13 +94,11 @@ mod unix {
         let folder = folder_with_input(INPUT);
         let path = folder.path().join("in");
         let appending = fs::File::options().append(true).open(&path).unwrap();
-        Command::new(BINARY)
-            .arg(&path)
-            .args(["-o", "/dev/stdout"])
-            .stdout(appending)
-            .status()
-            .unwrap();
-        assert_eq!(fs::read_to_string(path).unwrap(), format!("{INPUT}{ANSWER}"));
+        let mut command = Command::new(BINARY);
+        command.arg(common::fixture("2048/pairs-from-the-wall.in")).args(["-o", "/dev/stdout"]);
+        assert!(command.stdout(appending).status().unwrap().success());
+        let answer = "Case #1:\n0 2 4\n0 0 0\n0 0 0\n";
+        assert_eq!(fs::read_to_string(path).unwrap(), format!("{INPUT}{answer}"));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::{Error, Input, Line, Problem, Result};
 
 /// A longer run of prose is some other kind of file.
-const MAX_TITLE_LINES: usize = 5;
+pub const MAX_TITLE_LINES: usize = 5;
 
 pub struct Cases<R> {
     pub input: Input<R>,

@@ -17,7 +17,7 @@ mod workers;
 use std::io::Read;
 
 pub use answers::Answers;
-pub use cases::{Cases, is_title, skipped_title};
+pub use cases::{Cases, MAX_TITLE_LINES, is_title, skipped_title};
 pub use error::{Error, Result};
 pub use input::{AHEAD, BEHIND, Input};
 pub use line::{Line, Token};

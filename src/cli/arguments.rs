@@ -1,8 +1,13 @@
 //! The top level of the command line. Each subcommand's arguments stand beside its code.
 
-use clap::{Parser, Subcommand};
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
-use super::solve;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use super::output::Output;
+use super::{input, moves};
 
 const ABOUT: &str = "\
 Solve a Kick Start \"Super 2048\" file:  super2048 < input.in > output.out
@@ -17,14 +22,46 @@ Solve a Kick Start \"Super 2048\" file:  super2048 < input.in > output.out
 #[command(version, about = ABOUT, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Exit status: 0 solved, 1 bad input or an I/O error, 2 wrong usage.")]
 pub struct Arguments {
+    /// Which problem the input poses
+    #[arg(long, default_value = "2048")]
+    pub problem: ProblemName,
     #[command(flatten)]
-    pub solve: solve::Arguments,
+    pub files: Files,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Play moves on one 2048 board, and print the result
+    Move(moves::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ProblemName {
+    #[value(name = "2048")]
+    Super2048,
+    Tetris,
+    Fifteen,
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// The input file [default: stdin]
+    pub file: Option<PathBuf>,
+    /// Write to OUT, which is replaced only on success and may be FILE itself
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Use at most N threads [default: the machine's cores, as far as they help]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Files {
+    /// A terminal on stdin is told what is `awaited`.
+    pub fn open(&self, awaited: &str) -> anyhow::Result<(Box<dyn Read + Send>, Output)> {
+        Ok((input::open(self.file.as_deref(), awaited)?, Output::open(self.output.as_deref())?))
+    }
 }

@@ -2,7 +2,9 @@
 
 mod arguments;
 mod input;
+mod moves;
 mod output;
+mod search_progress;
 mod solve;
 
 use std::fmt::Display;
@@ -37,7 +39,8 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command {
-        None => solve::run(arguments.solve),
+        None => solve::run(arguments.problem, &arguments.files),
+        Some(Command::Move(arguments)) => moves::run(arguments),
         Some(Command::Completions { shell }) => {
             // The generator panics on a failed write, so it gets a buffer.
             let mut script = Vec::new();

@@ -1,42 +1,41 @@
 //! The main job: answer a file of cases.
 
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
-use clap::{Args, CommandFactory};
+use clap::{CommandFactory, ValueEnum};
 
-use super::output::Output;
-use super::{input, note};
-use crate::batch::{self, Cases, quote_path};
+use super::arguments::{Files, ProblemName};
+use super::note;
+use super::search_progress::SearchProgress;
+use crate::batch::{Cases, quote_path, solve_parallel};
+use crate::fifteen::Fifteen;
 use crate::super2048::Super2048;
+use crate::tetris::Tetris;
 
-#[derive(Args)]
-#[group(skip)]
-pub struct Arguments {
-    /// The input file [default: stdin]
-    file: Option<PathBuf>,
-    /// Write to OUT, which is replaced only on success and may be FILE itself
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
-    /// Use at most N threads [default: the machine's cores, as far as they help]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
-}
-
-pub fn run(arguments: Arguments) -> Result<()> {
-    if let Some(file) = &arguments.file {
+pub fn run(problem: ProblemName, files: &Files) -> Result<()> {
+    if let Some(file) = &files.file {
         refuse_mistyped_subcommand(file)?;
     }
-    let source = input::open(arguments.file.as_deref(), "the number of cases, then the cases")?;
-    let mut output = Output::open(arguments.output.as_deref())?;
-    let cases = Cases::open::<Super2048>(source, note)?;
-    batch::solve_parallel(
-        &Super2048::default(),
-        cases,
-        &mut output.writer,
-        arguments.threads.into(),
-    )?;
+    let (source, mut output) = files.open("the number of cases, then the cases")?;
+    let (out, threads) = (&mut output.writer, files.threads.into());
+    match problem {
+        ProblemName::Super2048 => solve_parallel(
+            &Super2048::default(),
+            Cases::open::<Super2048>(source, note)?,
+            out,
+            threads,
+        ),
+        ProblemName::Tetris => {
+            solve_parallel(&Tetris, Cases::open::<Tetris>(source, note)?, out, threads)
+        }
+        ProblemName::Fifteen => {
+            let cases = Cases::open::<Fifteen<'_>>(source, note)?;
+            let progress = SearchProgress::new(cases.total());
+            let report = |length: u32| progress.report(length);
+            solve_parallel(&Fifteen::new(&report), cases, progress.watch(out), threads)
+        }
+    }?;
     output.commit()
 }
 
@@ -45,6 +44,9 @@ fn refuse_mistyped_subcommand(file: &Path) -> Result<()> {
         return Ok(());
     }
     let typed = file.to_string_lossy().to_lowercase();
+    if ProblemName::from_str(&typed, true).is_ok() {
+        bail!("there is no file {}; did you mean `super2048 --problem {typed}`?", quote_path(file));
+    }
     let mut command = super::Arguments::command();
     command.build();
     let mut names = command.get_subcommands().map(clap::Command::get_name);

@@ -1,0 +1,170 @@
+//! Additive pattern databases, at one bit a position.
+//!
+//! The tiles are split into patterns. A database holds, for each position of one pattern, how often
+//! its tiles must move to get home. No move counts in two patterns, so the sum never overestimates.
+//!
+//! Positions include the blank's region (see [`layouts`](super::layouts)), so a move of one of the
+//! tiles changes that distance by exactly one. Bit 1 of the new distance tells which way, and is
+//! all that is stored: six tiles take 1 MB, which stays in the cache. The idea is from Clausecker
+//! and Reinefeld's zero-aware pattern databases.
+
+use super::layouts::{Cells, Layouts, members, order_count, order_of};
+use super::puzzle::{MAX_CELLS, Puzzle, distance};
+
+pub const MAX_PATTERNS: usize = 4;
+
+/// Where a pattern's tiles are, and how far that is from home.
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    cells: Cells,
+    order: u16,
+    pub distance: u32,
+}
+
+pub struct Patterns {
+    layouts: Layouts,
+    /// By tile: the number of its pattern.
+    owners: [u8; MAX_CELLS],
+    databases: Vec<Database>,
+}
+
+struct Database {
+    words_per_layout: usize,
+    /// By layout and order: bit 1 of the distance.
+    bits: Vec<u64>,
+}
+
+impl Patterns {
+    /// `drawing` has the number of a pattern for each tile, in the order of the goal.
+    pub fn build(side: usize, drawing: &[u8]) -> Self {
+        let homes = |pattern: u8| -> Cells {
+            drawing.iter().rev().fold(0, |cells, &owner| cells << 1 | Cells::from(owner == pattern))
+        };
+        let homes: Vec<Cells> =
+            (0..MAX_PATTERNS as u8).map(homes).filter(|&cells| cells != 0).collect();
+        let sizes: Vec<usize> = homes.iter().map(|cells| cells.count_ones() as usize).collect();
+        let layouts = Layouts::new(side, &sizes);
+        let databases = homes.iter().map(|&home| Database::build(&layouts, home)).collect();
+        let mut owners = [0; MAX_CELLS];
+        owners[1..=drawing.len()].copy_from_slice(drawing);
+        Self { layouts, owners, databases }
+    }
+
+    #[inline]
+    pub fn owner(&self, tile: u8) -> usize {
+        self.owners[usize::from(tile)].into()
+    }
+
+    /// Each pattern's position in a solvable puzzle.
+    pub fn locate(&self, puzzle: &Puzzle) -> [Position; MAX_PATTERNS] {
+        let mut positions = [Position::default(); MAX_PATTERNS];
+        for (pattern, position) in positions[..self.databases.len()].iter_mut().enumerate() {
+            let mut tiles = Vec::new();
+            let mut steps = 0;
+            for (cell, &tile) in puzzle.tiles().iter().enumerate() {
+                if tile != 0 && self.owner(tile) == pattern {
+                    tiles.push(tile);
+                    position.cells |= 1 << cell;
+                    steps += distance(cell, usize::from(tile) - 1, puzzle.side()) as u32;
+                }
+            }
+            position.order = order_of(&tiles) as u16;
+            position.distance = self.walk_home(pattern, *position, puzzle.blank(), steps % 2);
+        }
+        positions
+    }
+
+    /// A pattern's position after one of its tiles has gone from cell `from` to cell `to`.
+    #[inline]
+    pub fn step(&self, pattern: usize, position: Position, from: usize, to: usize) -> Position {
+        let cells = position.cells ^ (1 << from | 1 << to);
+        let (before, after) = (self.layouts.shape(position.cells), self.layouts.shape(cells));
+        let order =
+            self.layouts.reordering(before.at(from), after.at(to))[usize::from(position.order)];
+        let bit = self.databases[pattern].bit(after.layout(from), order.into());
+        let farther = position.distance + 1;
+        Position { cells, order, distance: farther - ((farther ^ bit << 1) & 2) }
+    }
+
+    /// Counts the steps downhill. To tell downhill from uphill, the distance's two low bits are
+    /// enough: one is stored, and the other is the `parity` of the tiles' straight distances.
+    fn walk_home(
+        &self,
+        pattern: usize,
+        mut position: Position,
+        mut blank: usize,
+        parity: u32,
+    ) -> u32 {
+        const FAR: u32 = 1000;
+        let layout = self.layouts.shape(position.cells).layout(blank);
+        let start = FAR + 2 * self.databases[pattern].bit(layout, position.order.into()) + parity;
+        position.distance = start;
+        loop {
+            let steps = self.layouts.steps(position.cells, blank);
+            let mut next = steps.map(|(from, to)| (self.step(pattern, position, from, to), from));
+            match next.find(|(next, _)| next.distance < position.distance) {
+                Some(downhill) => (position, blank) = downhill,
+                None => return start - position.distance,
+            }
+        }
+    }
+}
+
+/// One step between layouts: where it leads, and the tile's old and new place in the order.
+type Edge = (u16, u8, u8);
+
+impl Database {
+    /// A breadth-first search from the goal. The orders of a layout are a bit set, so most steps
+    /// move 64 positions at once.
+    fn build(layouts: &Layouts, home: Cells) -> Self {
+        let size = home.count_ones() as usize;
+        let words = order_count(size).div_ceil(64);
+        let edges_of = |&(cells, blank): &(Cells, usize)| -> Vec<Edge> {
+            let edge = |(from, to): (usize, usize)| {
+                let after = layouts.shape(cells ^ (1 << from | 1 << to));
+                (after.layout(from) as u16, layouts.shape(cells).at(from) as u8, after.at(to) as u8)
+            };
+            layouts.steps(cells, blank).map(edge).collect()
+        };
+        let edges: Vec<Vec<Edge>> = layouts.examples(size).iter().map(edges_of).collect();
+
+        let [mut bits, mut seen, mut frontier, mut reached] =
+            [(); 4].map(|()| vec![0_u64; edges.len() * words]);
+        reached[layouts.shape(home).layout(layouts.side * layouts.side - 1) * words] = 1;
+        let mut listed: Vec<usize> = Vec::new();
+        for distance in 0_u32.. {
+            let stored = if distance & 2 == 0 { 0 } else { u64::MAX };
+            for word in 0..bits.len() {
+                frontier[word] = std::mem::take(&mut reached[word]) & !seen[word];
+                seen[word] |= frontier[word];
+                bits[word] |= frontier[word] & stored;
+            }
+            if frontier.iter().all(|&word| word == 0) {
+                break;
+            }
+            for (orders, edges) in frontier.chunks_exact(words).zip(&edges) {
+                listed.clear();
+                for (index, &word) in orders.iter().enumerate() {
+                    listed.extend(members(word).map(|bit| 64 * index + bit));
+                }
+                for &(layout, from, to) in if listed.is_empty() { &[][..] } else { edges } {
+                    let target = &mut reached[usize::from(layout) * words..][..words];
+                    if from == to {
+                        target.iter_mut().zip(orders).for_each(|(word, orders)| *word |= orders);
+                    } else {
+                        let reordering = layouts.reordering(from.into(), to.into());
+                        for order in listed.iter().map(|&order| usize::from(reordering[order])) {
+                            target[order / 64] |= 1 << (order % 64);
+                        }
+                    }
+                }
+            }
+        }
+        Self { words_per_layout: words, bits }
+    }
+
+    #[inline]
+    fn bit(&self, layout: usize, order: usize) -> u32 {
+        (self.bits[layout * self.words_per_layout + order / 64] >> (order % 64) & 1) as u32
+    }
+}

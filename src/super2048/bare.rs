@@ -1,0 +1,136 @@
+//! Reads one board with no header: rows of tiles, or a nested list from JSON, Python or NumPy.
+
+use std::io::Read;
+
+use super::Board;
+use super::reader::{MAX_SIDE, parse_tile};
+use crate::batch::{Error, Input, Line, MAX_TITLE_LINES, Result, counted, is_title, skipped_title};
+
+const OPENING: &[u8] = b"[(";
+const CLOSING: &[u8] = b"])";
+
+pub fn read_board(source: impl Read, mut note: impl FnMut(String)) -> Result<Board> {
+    let mut input = Input::new(source);
+    let mut rows = Rows::default();
+    let mut nesting: Option<Nesting> = None;
+    let (mut titles, mut last) = (0, 0);
+    while let Some(mut line) = input.next_line()? {
+        last = line.number;
+        if nesting.is_none() && rows.cells.is_empty() {
+            if let Some(start) = list_start(line.text) {
+                nesting = Some(Nesting::default());
+                line.text = &line.text[start..];
+            } else if titles < MAX_TITLE_LINES && is_board_title(line) {
+                titles += 1;
+                note(skipped_title(line));
+                continue;
+            }
+        }
+        match &mut nesting {
+            Some(nesting) => nesting.read(line, &mut rows)?,
+            None => rows.add_tiles(line).and_then(|()| rows.end_row(line))?,
+        }
+    }
+    if nesting.is_some_and(|nesting| nesting.depth > 0) {
+        return Err(
+            Error::invalid("the input ends before the list's closing bracket").on_line(last)
+        );
+    }
+    let Some(width) = rows.width else { return Err(Error::invalid("the input holds no board")) };
+    Ok(Board::from_exponents(width, rows.cells))
+}
+
+/// Whether `line` is a title above a board. One with a tile in it may be a mistyped first row.
+pub fn is_board_title(line: Line<'_>) -> bool {
+    is_title(line) && line.tokens().all(|token| parse_tile(line, token).is_err())
+}
+
+/// Where a list begins, perhaps after a name as in `board = [` or `array([`.
+fn list_start(text: &[u8]) -> Option<usize> {
+    let start = text.iter().position(|byte| OPENING.contains(byte))?;
+    let is_name = Line::new(0, &text[..start]).tokens().all(|token| token.number().is_none());
+    let first =
+        text[start..].iter().find(|byte| !OPENING.contains(byte) && !byte.is_ascii_whitespace());
+    (is_name && !first.is_some_and(u8::is_ascii_alphabetic) || text[start..].starts_with(b"[["))
+        .then_some(start)
+}
+
+#[derive(Default)]
+struct Rows {
+    cells: Vec<u8>,
+    width: Option<usize>,
+    height: usize,
+}
+
+impl Rows {
+    fn in_open_row(&self) -> usize {
+        self.cells.len() - self.height * self.width.unwrap_or(0)
+    }
+
+    fn add_tiles(&mut self, line: Line<'_>) -> Result<()> {
+        for token in line.tokens() {
+            self.cells.push(parse_tile(line, token)?);
+            if self.in_open_row() > MAX_SIDE || self.height == MAX_SIDE {
+                return Err(line.error(format!("the board is over the limit of {MAX_SIDE} a side")));
+            }
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self, line: Line<'_>) -> Result<()> {
+        let found = self.in_open_row();
+        let width = *self.width.get_or_insert(found.max(1));
+        self.height += 1;
+        if found != width {
+            let expected = format!("{} in row {}", counted(width, "tile"), self.height);
+            return Err(line.unexpected(expected, found));
+        }
+        Ok(())
+    }
+}
+
+/// The brackets that are open. A row is an innermost list, however many lines it takes.
+#[derive(Default)]
+struct Nesting {
+    depth: usize,
+    /// The depth of the rows, once the first has ended.
+    row_depth: Option<usize>,
+    in_row: bool,
+}
+
+impl Nesting {
+    fn read(&mut self, line: Line<'_>, rows: &mut Rows) -> Result<()> {
+        let misplaced = || line.unexpected("one list of rows, such as [[2, 0], [0, 4]]", line);
+        for piece in
+            line.text.split_inclusive(|byte| OPENING.contains(byte) || CLOSING.contains(byte))
+        {
+            let opens = piece.last().is_some_and(|byte| OPENING.contains(byte));
+            let closes = piece.last().is_some_and(|byte| CLOSING.contains(byte));
+            let tiles =
+                Line::new(line.number, &piece[..piece.len() - usize::from(opens || closes)]);
+            if self.in_row {
+                rows.add_tiles(tiles)?;
+            } else if tiles.tokens().next().is_some() {
+                return Err(misplaced());
+            }
+            if opens {
+                let is_second_board =
+                    self.depth == 0 && self.row_depth.is_some_and(|depth| depth > 1);
+                if rows.in_open_row() > 0 || is_second_board {
+                    return Err(misplaced());
+                }
+                self.depth += 1;
+                self.in_row = true;
+            } else if closes {
+                if std::mem::take(&mut self.in_row) {
+                    if *self.row_depth.get_or_insert(self.depth) != self.depth {
+                        return Err(misplaced());
+                    }
+                    rows.end_row(line)?;
+                }
+                self.depth = self.depth.checked_sub(1).ok_or_else(misplaced)?;
+            }
+        }
+        Ok(())
+    }
+}

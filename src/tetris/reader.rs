@@ -1,0 +1,74 @@
+//! Reads a case: `W H N`, then N lines `type rotation x`.
+
+use std::io::Read;
+
+use super::field::Field;
+use super::piece::{KINDS, Piece, ROTATIONS};
+use crate::batch::words::{after_line_end, word_at};
+use crate::batch::{Input, Line, Result, counted};
+
+/// A case's first line.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub width: usize,
+    pub height: usize,
+    pub pieces: u64,
+}
+
+impl Header {
+    pub fn parse(line: Line<'_>) -> Result<Self> {
+        let [width, height, pieces] = line.fields("a width, a height and a number of pieces")?;
+        Ok(Self {
+            width: line.number_in(width, "a width W", 1..=Field::MAX_SIDE as u64)? as usize,
+            height: line.number_in(height, "a height H", 1..=Field::MAX_SIDE as u64)? as usize,
+            pieces: line.number_in(pieces, "a number of pieces N", 0..=u64::MAX)?,
+        })
+    }
+}
+
+/// Reads the piece that follows `done` others.
+#[inline]
+pub fn read_piece(input: &mut Input<impl Read>, header: Header, done: u64) -> Result<Piece> {
+    match tidy_piece(input.unread(), header.width) {
+        Some((piece, bytes)) => {
+            input.skip(bytes, 1);
+            Ok(piece)
+        }
+        None => parse_piece(input.next_of(done, header.pieces, "piece")?, header.width),
+    }
+}
+
+/// The careful reader, which words the errors.
+pub fn parse_piece(line: Line<'_>, width: usize) -> Result<Piece> {
+    let [kind, rotation, column] = line.fields("a piece: its type, rotation and column")?;
+    let mut piece = Piece {
+        kind: line.number_in(kind, "a type", 1..=KINDS as u64)? as usize,
+        rotation: line.number_in(rotation, "a rotation", 0..=ROTATIONS as u64 - 1)? as usize,
+        x: 0,
+    };
+    let Some(last) = width.checked_sub(piece.shape().width) else {
+        let (piece, field) = (piece.shape().width, counted(width, "column"));
+        return Err(
+            line.error(format!("the piece is {piece} wide, but the field has only {field}"))
+        );
+    };
+    let name = "a column that keeps this piece inside the field,";
+    piece.x = line.number_in(column, name, 0..=last as u64)? as usize;
+    Ok(piece)
+}
+
+/// A valid piece with single spaces, and its line's length.
+#[inline]
+fn tidy_piece(text: &[u8], width: usize) -> Option<(Piece, usize)> {
+    let [kind @ b'1'..=b'7', b' ', rotation @ b'0'..=b'3', b' ', ..] =
+        word_at(text, 0).to_le_bytes()
+    else {
+        return None;
+    };
+    let digits = text[4..8].iter().take_while(|byte| byte.is_ascii_digit());
+    let (x, length) =
+        digits.fold((0, 0), |(x, length), digit| (x * 10 + usize::from(digit - b'0'), length + 1));
+    let piece = Piece { kind: (kind - b'0').into(), rotation: (rotation - b'0').into(), x };
+    (length > 0 && x + piece.shape().width <= width)
+        .then_some((piece, after_line_end(text, 4 + length)?))
+}

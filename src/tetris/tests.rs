@@ -1,0 +1,56 @@
+//! The solver against the oracle.
+
+#[path = "../../tests/oracle/tetris.rs"]
+mod oracle;
+
+use proptest::prelude::*;
+
+use super::piece::Piece;
+use super::*;
+use crate::batch::testing::{self, choices, damage, edits, read_size, solve, untidy};
+use crate::random::Random;
+
+/// An input and its answers. The lowest of several tries is played, so that rows get cleared.
+fn file(seed: u64) -> (String, String) {
+    let mut random = Random::new(seed);
+    let case = |number| {
+        let (width, height) = (random.pick(&[1, 2, 3, 4, 5, 7, 64, 65]), random.between(1, 30));
+        let mut field = Field::new(width, 2000);
+        let mut pieces = Vec::new();
+        for _ in 0..random.below(5 * width + 20) {
+            let tries = (0..3 * width).map(|_| Piece {
+                kind: random.between(1, 7),
+                rotation: random.below(4),
+                x: random.below(width),
+            });
+            let inside = tries.filter(|piece| piece.x + piece.shape().width <= width);
+            if let Some(piece) = inside
+                .min_by_key(|&piece| field.landing(piece).iter().map(|cell| cell.1).sum::<usize>())
+            {
+                field.drop_piece(piece);
+                pieces.push((piece.kind, piece.rotation, piece.x));
+            }
+        }
+        oracle::case(number, width, height, &pieces)
+    };
+    let (cases, answers): (String, String) = (1..=3).map(case).unzip();
+    (format!("3\n{cases}"), answers)
+}
+
+proptest! {
+    #![proptest_config(testing::config())]
+
+    #[test]
+    fn tidy_and_untidy_files_match_the_oracle(seed: u64, size in read_size(), choices in choices()) {
+        let (input, answers) = file(seed);
+        prop_assert_eq!(solve(&Tetris, input.as_bytes(), size), (answers.clone(), None));
+        prop_assert_eq!(solve(&Tetris, &untidy(&input, &choices), size), (answers, None));
+    }
+
+    /// Reads of one byte never give the fast reader a whole line.
+    #[test]
+    fn damaged_files_read_the_same_on_both_paths(seed: u64, edits in edits()) {
+        let input = damage(&file(seed).0, edits);
+        prop_assert_eq!(solve(&Tetris, &input, usize::MAX), solve(&Tetris, &input, 1));
+    }
+}
