@@ -30,7 +30,14 @@ fn help_opens_with_the_main_use() {
 
 #[test]
 fn wrong_usage_exits_2() {
-    for arguments in [&["--threads", "0"][..], &["--nonsense"], &["a", "b"]] {
+    for arguments in [
+        &["--threads", "0"][..],
+        &["--nonsense"],
+        &["a", "b"],
+        &["move", "north"],
+        &["move", ""],
+        &["--problem", "chess"],
+    ] {
         assert_eq!(run(arguments, INPUT).code, 2, "{arguments:?}");
     }
 }

@@ -29,3 +29,18 @@ fn check_folder(folder: &str, arguments: &str) {
 fn super2048() {
     check_folder("2048", "");
 }
+
+#[test]
+fn tetris() {
+    check_folder("tetris", "--problem tetris");
+}
+
+#[test]
+fn fifteen() {
+    check_folder("fifteen", "--problem fifteen");
+}
+
+#[test]
+fn moves() {
+    check_folder("move", "move left");
+}

@@ -23,3 +23,40 @@ fn super2048_matches_byte_for_byte() {
         assert_eq!(common::stdout(&[], input), answers, "{set}");
     }
 }
+
+#[test]
+fn tetris_matches_but_for_blank_lines() {
+    for set in ["sample", "small"] {
+        let Some(input) = official(&format!("tetris/{set}.in")) else { return };
+        let answers = official(&format!("tetris/{set}.ans")).unwrap().trim().to_owned() + "\n";
+        assert_eq!(common::stdout(&["--problem", "tetris"], input), answers, "{set}");
+    }
+}
+
+#[test]
+fn korfs_hundred_have_their_lengths_and_replay_to_the_goal() {
+    let Some(input) = official("fifteen/korf100.in") else { return };
+    let lengths = official("fifteen/korf100.lengths").unwrap();
+    let answers = common::stdout(&["--problem", "fifteen"], &input);
+    assert_eq!(answers.lines().count(), 100);
+    let mut tiles: Vec<u8> =
+        input.split_whitespace().skip(1).map(|tile| tile.parse().unwrap()).collect();
+    for (index, (board, (answer, length))) in
+        tiles.chunks_mut(16).zip(answers.lines().zip(lengths.lines())).enumerate()
+    {
+        let moves = answer.strip_prefix(&format!("Case #{}: {length} ", index + 1)).expect(answer);
+        assert_eq!(moves.len().to_string(), length);
+        for letter in moves.chars() {
+            let blank = board.iter().position(|&tile| tile == 0).unwrap();
+            let next = match letter {
+                'L' if blank % 4 > 0 => blank - 1,
+                'R' if blank % 4 < 3 => blank + 1,
+                'U' => blank - 4,
+                'D' => blank + 4,
+                _ => panic!("{answer}"),
+            };
+            board.swap(blank, next);
+        }
+        assert!(board.iter().copied().eq((1..16).chain([0])), "{answer}");
+    }
+}

@@ -21,3 +21,24 @@ pub fn after_line_end(text: &[u8], at: usize) -> Option<usize> {
         _ => None,
     }
 }
+
+/// The number that starts four bytes of text, and its length, without a branch on that length.
+#[inline]
+pub fn short_number(text: u32) -> Option<(usize, usize)> {
+    let values = text ^ 0x3030_3030;
+    let above_nine = (((values & 0x7f7f_7f7f) + 0x7676_7676) | values) & 0x8080_8080;
+    let length = above_nine.trailing_zeros() / 8;
+    let digits = values.checked_shl(32 - 8 * length)?;
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff;
+    Some((((pairs & 0xff) * 100 + (pairs >> 16)) as usize, length as usize))
+}
+
+#[test]
+fn short_numbers_are_read_up_to_their_end() {
+    for (number, after) in (0..10_000).zip(b"\n\r /:\0\xb5".iter().cycle()) {
+        let digits = number.to_string();
+        let text = [digits.as_bytes(), &[*after], b"9999999"].concat();
+        assert_eq!(short_number(word_at(&text, 0) as u32), Some((number, digits.len())));
+    }
+    assert_eq!(short_number(u32::from_le_bytes(*b" 123")), None);
+}

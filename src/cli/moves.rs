@@ -38,7 +38,7 @@ fn parse_moves(text: &str) -> Result<Moves, String> {
             format!("expected left, right, up, down or their initials, found {}", quote(word))
         })?);
     }
-    Ok(Moves(moves))
+    if moves.is_empty() { Err("expected at least one move".to_owned()) } else { Ok(Moves(moves)) }
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {

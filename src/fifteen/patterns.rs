@@ -18,7 +18,37 @@ pub const MAX_PATTERNS: usize = 4;
 pub struct Position {
     cells: Cells,
     order: u16,
-    pub distance: u32,
+    pub distance: u8,
+}
+
+/// A step whose distance is still to be looked up. That may miss the cache, and misses overlap
+/// best in a loop that does little else.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    position: Position,
+    word: &'a u64,
+}
+
+impl Step<'_> {
+    pub const NONE: Self =
+        Self { position: Position { cells: 0, order: 0, distance: 0 }, word: &0 };
+
+    /// Whether the step led away from home.
+    #[inline(always)]
+    pub fn is_uphill(self) -> bool {
+        (self.position.distance + 1) >> 1 & 1 == bit(self.word, self.position.order)
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> Position {
+        let distance = self.position.distance + 2 * u8::from(self.is_uphill()) - 1;
+        Position { distance, ..self.position }
+    }
+}
+
+#[inline(always)]
+fn bit(word: &u64, order: u16) -> u8 {
+    (word >> (order % 64) & 1) as u8
 }
 
 pub struct Patterns {
@@ -65,7 +95,7 @@ impl Patterns {
                 if tile != 0 && self.owner(tile) == pattern {
                     tiles.push(tile);
                     position.cells |= 1 << cell;
-                    steps += distance(cell, usize::from(tile) - 1, puzzle.side()) as u32;
+                    steps += distance(cell, usize::from(tile) - 1, puzzle.side()) as u8;
                 }
             }
             position.order = order_of(&tiles) as u16;
@@ -74,16 +104,15 @@ impl Patterns {
         positions
     }
 
-    /// A pattern's position after one of its tiles has gone from cell `from` to cell `to`.
-    #[inline]
-    pub fn step(&self, pattern: usize, position: Position, from: usize, to: usize) -> Position {
+    /// Takes one of a pattern's tiles from cell `from` to cell `to`.
+    #[inline(always)]
+    pub fn step(&self, pattern: usize, position: Position, from: usize, to: usize) -> Step<'_> {
         let cells = position.cells ^ (1 << from | 1 << to);
         let (before, after) = (self.layouts.shape(position.cells), self.layouts.shape(cells));
         let order =
             self.layouts.reordering(before.at(from), after.at(to))[usize::from(position.order)];
-        let bit = self.databases[pattern].bit(after.layout(from), order.into());
-        let farther = position.distance + 1;
-        Position { cells, order, distance: farther - ((farther ^ bit << 1) & 2) }
+        let word = self.databases[pattern].word(after.layout(from), order);
+        Step { position: Position { cells, order, ..position }, word }
     }
 
     /// Counts the steps downhill. To tell downhill from uphill, the distance's two low bits are
@@ -93,15 +122,18 @@ impl Patterns {
         pattern: usize,
         mut position: Position,
         mut blank: usize,
-        parity: u32,
-    ) -> u32 {
-        const FAR: u32 = 1000;
+        parity: u8,
+    ) -> u8 {
+        const FAR: u8 = 128;
         let layout = self.layouts.shape(position.cells).layout(blank);
-        let start = FAR + 2 * self.databases[pattern].bit(layout, position.order.into()) + parity;
+        let start = FAR
+            + 2 * bit(self.databases[pattern].word(layout, position.order), position.order)
+            + parity;
         position.distance = start;
         loop {
             let steps = self.layouts.steps(position.cells, blank);
-            let mut next = steps.map(|(from, to)| (self.step(pattern, position, from, to), from));
+            let mut next =
+                steps.map(|(from, to)| (self.step(pattern, position, from, to).finish(), from));
             match next.find(|(next, _)| next.distance < position.distance) {
                 Some(downhill) => (position, blank) = downhill,
                 None => return start - position.distance,
@@ -164,7 +196,7 @@ impl Database {
     }
 
     #[inline]
-    fn bit(&self, layout: usize, order: usize) -> u32 {
-        (self.bits[layout * self.words_per_layout + order / 64] >> (order % 64) & 1) as u32
+    fn word(&self, layout: usize, order: u16) -> &u64 {
+        &self.bits[layout * self.words_per_layout + usize::from(order) / 64]
     }
 }

@@ -1,15 +1,26 @@
 //! Iterative-deepening A*: a depth-first search that gives up on a path as soon as the moves made
 //! plus the moves surely left exceed a limit, and raises the limit until it succeeds.
 //!
-//! The pattern databases are asked about the board and about its mirror image, and the larger sum
-//! counts. Moves are tried in the order of their letters, so the result is the alphabetically first
-//! of the shortest solutions, whatever the databases.
+//! The pattern databases are asked about the board and about its mirror image, and either may rule
+//! it out. The search goes down with a group of boards at a time, so that their look-ups overlap.
+//! Boards stay in the order of their moves' letters, so the result is the alphabetically first of
+//! the shortest solutions, whatever the databases.
 
-use super::patterns::{MAX_PATTERNS, Patterns, Position};
+use std::array::from_fn;
+
+use super::layouts::members;
+use super::patterns::{MAX_PATTERNS, Patterns, Position, Step};
 use super::puzzle::{MAX_CELLS, Move, Puzzle, mirror_cell, mirror_tile};
 
+/// A set of moves is one word, and only the first board has more than three.
+const MAX_MOVES: usize = 64;
+const GROUP: usize = MAX_MOVES / 3;
+
 /// How many boards are expanded between two calls of `go_on`: a few milliseconds' worth.
-const PATIENCE: u32 = 1 << 17;
+const PATIENCE: usize = 1 << 16;
+
+/// The most boards to remember. More would fall out of the cache.
+const MAX_SEEN: usize = 1 << 16;
 
 /// Solves a solvable puzzle. `go_on` is told the limit now and then, and may end the search.
 pub fn search(
@@ -19,100 +30,187 @@ pub fn search(
 ) -> Option<Vec<Move>> {
     let side = puzzle.side();
     let positions = [patterns.locate(puzzle), patterns.locate(&puzzle.mirrored())];
-    let sums = positions.map(|view| view.iter().map(|position| position.distance).sum::<u32>());
+    let root = Node {
+        tiles: puzzle.tiles().iter().rev().fold(0, |tiles, &tile| tiles << 4 | u64::from(tile)),
+        positions,
+        sums: positions.map(|view| view.iter().map(|position| position.distance).sum()),
+        blank: puzzle.blank() as u8,
+        previous: puzzle.blank() as u8,
+        parent: 0,
+    };
     let mut search = Search {
         patterns,
-        tiles: std::array::from_fn(|cell| puzzle.tiles().get(cell).copied().unwrap_or(0)),
-        positions,
-        neighbours: std::array::from_fn(|cell| {
-            Move::ALL.map(|step| step.from(cell, side).map(|next| next as u8))
-        }),
-        mirror_cells: std::array::from_fn(|cell| mirror_cell(cell, side)),
-        mirror_owners: std::array::from_fn(|tile| {
-            patterns.owner(mirror_tile((tile % (side * side)) as u8, side))
-        }),
-        limit: sums[0].max(sums[1]),
+        side,
+        targets: from_fn(|blank| from_fn(|previous| targets(blank, previous, side))),
+        cells: [from_fn(|cell| cell as u8), from_fn(|cell| mirror_cell(cell, side) as u8)],
+        owners: [
+            from_fn(|tile| patterns.owner(tile as u8) as u8),
+            from_fn(|tile| patterns.owner(mirror_tile((tile % (side * side)) as u8, side)) as u8),
+        ],
+        limit: root.sums[0].max(root.sums[1]),
+        seen: Vec::new(),
         backwards: Vec::new(),
-        patience: PATIENCE,
+        expanded: 0,
         go_on,
     };
     loop {
-        match search.descend(puzzle.blank(), usize::MAX, sums, search.limit) {
+        let mut levels = vec![Vec::new(); search.limit.into()];
+        search.seen = vec![0; (8 * search.expanded).next_power_of_two().clamp(256, MAX_SEEN)];
+        match search.descend(&[root], &mut levels) {
             // Every solution's length has the parity of the estimate.
             Outcome::TooLong => search.limit += 2,
             Outcome::Stopped => return None,
-            Outcome::Solved => return Some(search.backwards.into_iter().rev().collect()),
+            Outcome::Solved { .. } => return Some(search.backwards.into_iter().rev().collect()),
         }
     }
 }
 
-#[derive(PartialEq)]
+/// Where the blank may go without turning back, and how many cells those are.
+fn targets(blank: usize, previous: usize, side: usize) -> ([u8; 4], u8) {
+    let (mut cells, mut count) = ([0; 4], 0);
+    for next in Move::ALL
+        .into_iter()
+        .filter_map(|step| step.from(blank, side))
+        .filter(|&next| next != previous)
+    {
+        cells[usize::from(count)] = next as u8;
+        count += 1;
+    }
+    (cells, count)
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    /// Four bits a cell.
+    tiles: u64,
+    /// For the board, and for its mirror image.
+    positions: [[Position; MAX_PATTERNS]; 2],
+    sums: [u8; 2],
+    blank: u8,
+    /// Where the blank was before.
+    previous: u8,
+    /// An index into the group above.
+    parent: u8,
+}
+
 enum Outcome {
     TooLong,
-    Solved,
     Stopped,
+    /// From the board at this index of the group.
+    Solved {
+        from: usize,
+    },
 }
 
 struct Search<'a> {
     patterns: &'a Patterns,
-    /// The blank's cell holds a stale tile.
-    tiles: [u8; MAX_CELLS],
-    /// For the board, and for its mirror image.
-    positions: [[Position; MAX_PATTERNS]; 2],
-    neighbours: [[Option<u8>; 4]; MAX_CELLS],
-    mirror_cells: [usize; MAX_CELLS],
-    mirror_owners: [usize; MAX_CELLS],
-    limit: u32,
+    side: usize,
+    /// By the blank's cell and its previous one.
+    targets: [[([u8; 4], u8); MAX_CELLS]; MAX_CELLS],
+    /// For the board and its mirror image: where a cell lies, and which pattern a tile is in.
+    cells: [[u8; MAX_CELLS]; 2],
+    owners: [[u8; MAX_CELLS]; 2],
+    limit: u8,
+    /// Recent boards, by hash plus moves left. One that comes again can bring nothing new.
+    seen: Vec<u64>,
     backwards: Vec<Move>,
-    patience: u32,
+    expanded: usize,
     go_on: &'a mut dyn FnMut(u32) -> bool,
 }
 
 impl Search<'_> {
-    /// Looks for a solution of `left` moves that does not begin by going back to `previous`.
-    fn descend(&mut self, blank: usize, previous: usize, sums: [u32; 2], left: u32) -> Outcome {
-        if left == 0 {
-            return Outcome::Solved;
+    /// Looks for a solution with one move for each of `levels`, which are buffers to reuse.
+    fn descend(&mut self, group: &[Node], levels: &mut [Vec<Node>]) -> Outcome {
+        // With no move left, only the goal gets this far.
+        let Some((children, deeper)) = levels.split_first_mut() else {
+            return Outcome::Solved { from: 0 };
+        };
+        self.expanded += group.len();
+        if self.expanded % PATIENCE < group.len() && !(self.go_on)(self.limit.into()) {
+            return Outcome::Stopped;
         }
-        self.patience -= 1;
-        if self.patience == 0 {
-            self.patience = PATIENCE;
-            if !(self.go_on)(self.limit) {
-                return Outcome::Stopped;
-            }
-        }
-        for (step, next) in Move::ALL.into_iter().zip(self.neighbours[blank]) {
-            let Some(next) = next.map(usize::from).filter(|&next| next != previous) else {
-                continue;
-            };
-            let tile = self.tiles[next];
-            let owners = [self.patterns.owner(tile), self.mirror_owners[usize::from(tile)]];
-            let before = [self.positions[0][owners[0]], self.positions[1][owners[1]]];
-            let after = [
-                self.patterns.step(owners[0], before[0], next, blank),
-                self.patterns.step(
-                    owners[1],
-                    before[1],
-                    self.mirror_cells[next],
-                    self.mirror_cells[blank],
-                ),
-            ];
-            let sums = [0, 1].map(|view| sums[view] + after[view].distance - before[view].distance);
-            if sums[0].max(sums[1]) >= left {
-                continue;
-            }
-            self.tiles[blank] = tile;
-            (self.positions[0][owners[0]], self.positions[1][owners[1]]) = after.into();
-            match self.descend(next, blank, sums, left - 1) {
+        self.expand(group, children, deeper.len());
+        for children in children.chunks(GROUP) {
+            match self.descend(children, deeper) {
                 Outcome::TooLong => {}
-                outcome => {
-                    self.backwards.push(step);
-                    return outcome;
+                Outcome::Stopped => return Outcome::Stopped,
+                Outcome::Solved { from } => {
+                    let Node { blank, previous, parent, .. } = children[from];
+                    let leads_here =
+                        |step: &Move| step.from(previous.into(), self.side) == Some(blank.into());
+                    self.backwards.extend(Move::ALL.into_iter().find(leads_here));
+                    return Outcome::Solved { from: parent.into() };
                 }
             }
-            self.tiles[next] = tile;
-            (self.positions[0][owners[0]], self.positions[1][owners[1]]) = before.into();
         }
         Outcome::TooLong
     }
+
+    /// Sets `children` to those that are new and may be solved in `left` moves.
+    fn expand(&mut self, group: &[Node], children: &mut Vec<Node>, left: usize) {
+        let mut moves = [(0, 0); MAX_MOVES + 4];
+        let mut count = 0;
+        for (parent, node) in (0_u8..).zip(group) {
+            let (targets, length) =
+                self.targets[usize::from(node.blank)][usize::from(node.previous)];
+            moves[count..count + 4].copy_from_slice(&targets.map(|next| (parent, next)));
+            count += usize::from(length);
+        }
+        let nth = |index: usize| (&group[usize::from(moves[index].0)], moves[index].1);
+
+        let mut steps = [[Step::NONE; MAX_MOVES]; 2];
+        let mut alive = (1 << count) - 1;
+        for (view, steps) in steps.iter_mut().enumerate() {
+            let (cells, owners) = (&self.cells[view], &self.owners[view]);
+            let mut has_slack = 0;
+            for index in members(alive) {
+                let (node, next) = nth(index);
+                let pattern = usize::from(owners[usize::from(node.tile(next))]);
+                let [from, to] = [next, node.blank].map(|cell| cells[usize::from(cell)].into());
+                steps[index] = self.patterns.step(pattern, node.positions[view][pattern], from, to);
+                has_slack |= u64::from(usize::from(node.sums[view]) < left) << index;
+            }
+            alive = has_slack | retain(alive & !has_slack, |index| !steps[index].is_uphill());
+        }
+        alive = retain(alive, |index| {
+            let (node, next) = nth(index);
+            let tiles = node.tiles_after(next);
+            let hash = (tiles.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize;
+            let slot = (hash + left) & (self.seen.len() - 1);
+            std::mem::replace(&mut self.seen[slot], tiles) != tiles
+        });
+
+        children.clear();
+        for index in members(alive) {
+            let (node, next) = nth(index);
+            children.push(*node);
+            let child = children.last_mut().expect("one was just added");
+            (child.blank, child.previous, child.parent) = (next, node.blank, moves[index].0);
+            child.tiles = node.tiles_after(next);
+            for view in 0..2 {
+                let pattern = usize::from(self.owners[view][usize::from(node.tile(next))]);
+                let after = steps[view][index].finish();
+                child.sums[view] =
+                    node.sums[view] + after.distance - node.positions[view][pattern].distance;
+                child.positions[view][pattern] = after;
+            }
+        }
+    }
+}
+
+impl Node {
+    fn tile(&self, cell: u8) -> u8 {
+        (self.tiles >> (4 * cell) & 15) as u8
+    }
+
+    fn tiles_after(&self, next: u8) -> u64 {
+        let tile = u64::from(self.tile(next));
+        self.tiles ^ (tile << (4 * next) | tile << (4 * self.blank))
+    }
+}
+
+/// The members of `set` that pass. It does not branch on the verdicts, which cannot be predicted.
+#[inline(always)]
+fn retain(set: u64, mut passes: impl FnMut(usize) -> bool) -> u64 {
+    members(set).fold(0, |kept, index| kept | u64::from(passes(index)) << index)
 }

@@ -21,18 +21,19 @@ const QUICK: [&[u8]; MAX_SIDE - 1] = [
       2, 2, 3],
 ];
 
-/// Patterns for side 4 that take a fifth of a second to build, and search far faster.
+/// Patterns for side 4 that take a fifth of a second to build, and search far faster. No
+/// split of 6, 6 and 3 tiles that was tried on random boards did clearly better.
 #[rustfmt::skip]
 const STRONG: &[u8] = &[
+    2, 2, 2, 1,
     0, 0, 1, 1,
     0, 0, 1, 1,
-    0, 0, 1, 1,
-    2, 2, 2,
+    0, 0, 1,
 ];
 
 /// How often searches with the quick databases may ask to go on, all told, before the strong ones
 /// are worth building.
-const QUICK_ROUNDS: u32 = 6;
+const QUICK_ROUNDS: u32 = 8;
 
 #[derive(Default)]
 pub struct Solver {

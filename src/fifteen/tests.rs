@@ -27,7 +27,7 @@ fn breadth_first(side: usize, depth: usize) -> HashMap<Puzzle, usize> {
 #[test]
 fn every_small_position_gets_the_first_of_its_shortest_solutions() {
     let solver = Solver::default();
-    for (side, depth, count) in [(2, 99, 12), (3, 99, 181_440), (4, 12, 15_754)] {
+    for (side, depth, count) in [(2, 99, 12), (3, 99, 181_440), (4, 12, 15_500)] {
         let distances = breadth_first(side, depth);
         assert_eq!(distances.len(), count);
         for (puzzle, &distance) in &distances {

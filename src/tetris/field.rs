@@ -3,17 +3,21 @@
 //! Rows are bit sets, and exist only up to the highest cell. Each column remembers its top and each
 //! row its count, so a piece that clears no row costs the same in a field of any size.
 
-use super::piece::{Cell, Piece};
+use std::array::from_fn;
+
+use super::piece::{Cell, Piece, SPAN, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
+    width: usize,
     height: usize,
-    words_per_row: usize,
-    bits: Vec<u64>,
+    /// With a spare byte, because a piece's row is laid over two.
+    bytes_per_row: usize,
+    bits: Vec<u8>,
     /// By row: how many cells are filled.
-    counts: Vec<u16>,
-    /// By column: the row above its highest cell.
-    tops: Vec<u16>,
+    counts: Vec<i16>,
+    /// By column: the row above its highest cell. Spare columns let any piece read a whole span.
+    tops: Vec<i16>,
 }
 
 impl Field {
@@ -22,12 +26,12 @@ impl Field {
 
     pub fn new(width: usize, height: usize) -> Self {
         assert!(width.max(height) <= Self::MAX_SIDE);
-        let words_per_row = width.div_ceil(64);
-        Self { height, words_per_row, bits: Vec::new(), counts: Vec::new(), tops: vec![0; width] }
+        let (bytes_per_row, tops) = (width.div_ceil(8) + 1, vec![0; width + SPAN]);
+        Self { width, height, bytes_per_row, bits: Vec::new(), counts: Vec::new(), tops }
     }
 
     pub fn width(&self) -> usize {
-        self.tops.len()
+        self.width
     }
 
     pub fn height(&self) -> usize {
@@ -36,84 +40,86 @@ impl Field {
 
     /// The row above the highest cell of column `x`.
     pub fn top(&self, x: usize) -> usize {
-        self.tops[x].into()
-    }
-
-    pub fn is_inside(&self, (x, y): Cell) -> bool {
-        x < self.width() && y < self.height
+        self.tops[x] as usize
     }
 
     pub fn is_filled(&self, (x, y): Cell) -> bool {
-        self.bits.get(y * self.words_per_row + x / 64).is_some_and(|word| word >> (x % 64) & 1 == 1)
+        self.bits.get(y * self.bytes_per_row + x / 8).is_some_and(|byte| byte >> (x % 8) & 1 == 1)
     }
 
-    pub fn is_full(&self, y: usize) -> bool {
-        self.counts.get(y).is_some_and(|&count| usize::from(count) == self.width())
+    /// Whether `shape` is inside the field when its bottom left corner is at `(x, y)`.
+    pub fn is_inside(&self, shape: &Shape, (x, y): Cell) -> bool {
+        x + shape.width <= self.width && y + shape.height <= self.height
     }
 
-    /// Whether any of `cells` is outside the field or already filled.
-    pub fn collides(&self, cells: [Cell; 4]) -> bool {
-        cells.into_iter().any(|cell| !self.is_inside(cell) || self.is_filled(cell))
+    /// Whether `shape` there leaves the field or covers a filled cell.
+    pub fn collides(&self, shape: &Shape, corner: Cell) -> bool {
+        !self.is_inside(shape, corner)
+            || shape.cells_at(corner).into_iter().any(|cell| self.is_filled(cell))
     }
 
     /// Where `piece` comes to rest when it falls from far above, which may be above the field.
     #[inline]
-    pub fn landing(&self, piece: Piece) -> [Cell; 4] {
-        let cells = piece.shape().cells.map(|(x, y)| (piece.x + x, y));
-        let bottom =
-            cells.iter().fold(0, |bottom, &(x, y)| bottom.max(self.top(x).saturating_sub(y)));
-        cells.map(|(x, y)| (x, bottom + y))
+    pub fn landing(&self, piece: Piece) -> Cell {
+        let (tops, bottoms) = (&self.tops[piece.x..piece.x + SPAN], piece.shape().bottoms);
+        (piece.x, (0..SPAN).fold(0, |y, column| y.max(tops[column] - bottoms[column])) as usize)
     }
 
     /// Plays a piece by the contest's rules. Returns false, and changes nothing, if it rests above
     /// the field: that is decided before any row is cleared.
     #[inline]
     pub fn drop_piece(&mut self, piece: Piece) -> bool {
-        let cells = self.landing(piece);
-        let fits = cells.iter().all(|&cell| self.is_inside(cell));
+        let corner = self.landing(piece);
+        let fits = self.is_inside(piece.shape(), corner);
         if fits {
-            self.lock(cells, |_| {});
+            self.lock(piece.shape(), corner, |_| {});
         }
         fits
     }
 
-    /// Fills `cells` and removes the rows that are then full. Calls `cleared` with each, from the
-    /// top down, so that the numbers of those to come still hold.
+    /// Fills the cells of a shape that does not collide, and removes the rows that are then full.
+    /// Calls `cleared` with each, from the top down, so that the numbers of those to come hold.
     #[inline]
-    pub fn lock(&mut self, cells: [Cell; 4], mut cleared: impl FnMut(usize)) {
-        cells.into_iter().for_each(|cell| self.fill(cell));
-        if cells.iter().any(|&(_, y)| self.is_full(y)) {
-            let mut rows = cells.map(|(_, y)| y);
-            rows.sort_unstable();
-            for y in (rows[0]..=rows[3]).rev() {
-                if self.is_full(y) {
-                    self.remove_row(y);
-                    cleared(y);
-                }
-            }
+    pub fn lock(&mut self, shape: &Shape, (x, y): Cell, mut cleared: impl FnMut(usize)) {
+        if self.counts.len() < y + SPAN {
+            self.counts.resize(y + SPAN, 0);
+            self.bits.resize((y + SPAN) * self.bytes_per_row, 0);
         }
-    }
+        for (row, cells) in (y..).zip(shape.rows) {
+            let start = row * self.bytes_per_row + x / 8;
+            let pair: &mut [u8; 2] = span_mut(&mut self.bits, start);
+            *pair = (u16::from_le_bytes(*pair) | cells << (x % 8)).to_le_bytes();
+        }
+        let tops: &mut [i16; SPAN] = span_mut(&mut self.tops, x);
+        *tops = from_fn(|column| tops[column].max(y as i16 + shape.tops[column]));
+        let counts: &mut [i16; SPAN] = span_mut(&mut self.counts, y);
+        *counts = from_fn(|row| counts[row] + shape.counts[row]);
 
-    /// Fills an empty cell.
-    #[inline]
-    pub fn fill(&mut self, (x, y): Cell) {
-        if y >= self.counts.len() {
-            self.counts.resize(y + 1, 0);
-            self.bits.resize((y + 1) * self.words_per_row, 0);
+        let mut full = (0..SPAN)
+            .fold(0_u32, |full, row| full | u32::from(counts[row] as usize == self.width) << row);
+        while let Some(row) = full.checked_ilog2() {
+            full ^= 1 << row;
+            self.remove_row(y + row as usize);
+            cleared(y + row as usize);
         }
-        self.bits[y * self.words_per_row + x / 64] |= 1 << (x % 64);
-        self.counts[y] += 1;
-        self.tops[x] = self.tops[x].max(y as u16 + 1);
     }
 
     /// Removes a full row. The rows above move down whole.
-    pub fn remove_row(&mut self, y: usize) {
-        self.counts.remove(y);
-        self.bits.drain(y * self.words_per_row..(y + 1) * self.words_per_row);
-        for x in 0..self.width() {
-            // If the row held the column's top, a hole may lie open now.
-            let highest = (0..self.top(x) - 1).rev().find(|&y| self.is_filled((x, y)));
-            self.tops[x] = highest.map_or(0, |y| y as u16 + 1);
+    fn remove_row(&mut self, y: usize) {
+        self.counts.copy_within(y + 1.., y);
+        self.bits.copy_within((y + 1) * self.bytes_per_row.., y * self.bytes_per_row);
+        let last = self.counts.len() - 1;
+        self.counts[last] = 0;
+        self.bits[last * self.bytes_per_row..].fill(0);
+        self.tops[..self.width].iter_mut().for_each(|top| *top -= 1);
+        if y == 0 {
+            return;
+        }
+        // Where the row held a column's top, a hole below it may lie open now.
+        for x in 0..self.width {
+            while self.top(x) > 0 && !self.is_filled((x, self.top(x) - 1)) {
+                self.tops[x] -= 1;
+            }
         }
     }
 
@@ -126,4 +132,9 @@ impl Field {
             }
         }
     }
+}
+
+#[inline]
+fn span_mut<T, const N: usize>(items: &mut [T], start: usize) -> &mut [T; N] {
+    items[start..].first_chunk_mut().expect("there are spares")
 }

@@ -5,6 +5,11 @@ pub type Cell = (usize, usize);
 
 pub const KINDS: usize = 7;
 pub const ROTATIONS: usize = 4;
+/// No piece is wider or higher.
+pub const SPAN: usize = 4;
+
+/// The bottom of a column that a shape does not have, and the negative of its top.
+const ABSENT: i16 = 20_000;
 
 /// A piece about to fall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +34,12 @@ pub struct Shape {
     pub cells: [Cell; 4],
     pub width: usize,
     pub height: usize,
+    /// By row: its cells as bits, and their number.
+    pub rows: [u16; SPAN],
+    pub counts: [i16; SPAN],
+    /// By column: its lowest row, and the one above its highest.
+    pub bottoms: [i16; SPAN],
+    pub tops: [i16; SPAN],
 }
 
 /// Each type at rotation 0, from the top row down.
@@ -50,6 +61,30 @@ static SHAPES: [[Shape; ROTATIONS]; KINDS] = {
 };
 
 impl Shape {
+    /// The cells when the bottom left corner is at `(left, bottom)`.
+    pub fn cells_at(&self, (left, bottom): Cell) -> [Cell; 4] {
+        self.cells.map(|(x, y)| (left + x, bottom + y))
+    }
+
+    const fn new(cells: [Cell; 4], width: usize, height: usize) -> Self {
+        let (mut rows, mut counts) = ([0; SPAN], [0; SPAN]);
+        let (mut bottoms, mut tops) = ([ABSENT; SPAN], [-ABSENT; SPAN]);
+        let mut index = 0;
+        while index < 4 {
+            let (x, y) = cells[index];
+            rows[y] |= 1 << x;
+            counts[y] += 1;
+            if bottoms[x] > y as i16 {
+                bottoms[x] = y as i16;
+            }
+            if tops[x] <= y as i16 {
+                tops[x] = y as i16 + 1;
+            }
+            index += 1;
+        }
+        Self { cells, width, height, rows, counts, bottoms, tops }
+    }
+
     const fn drawn(drawing: &str) -> Self {
         let drawing = drawing.as_bytes();
         let mut width = 0;
@@ -66,7 +101,7 @@ impl Shape {
             }
             index += 1;
         }
-        Self { cells, width, height }
+        Self::new(cells, width, height)
     }
 
     /// A quarter turn counterclockwise.
@@ -78,6 +113,6 @@ impl Shape {
             cells[index] = (self.height - 1 - y, x);
             index += 1;
         }
-        Self { cells, width: self.height, height: self.width }
+        Self::new(cells, self.height, self.width)
     }
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::field::Field;
 use super::piece::{KINDS, Piece, ROTATIONS};
-use crate::batch::words::{after_line_end, word_at};
+use crate::batch::words::{after_line_end, short_number, word_at};
 use crate::batch::{Input, Line, Result, counted};
 
 /// A case's first line.
@@ -65,10 +65,7 @@ fn tidy_piece(text: &[u8], width: usize) -> Option<(Piece, usize)> {
     else {
         return None;
     };
-    let digits = text[4..8].iter().take_while(|byte| byte.is_ascii_digit());
-    let (x, length) =
-        digits.fold((0, 0), |(x, length), digit| (x * 10 + usize::from(digit - b'0'), length + 1));
+    let (x, length) = short_number((word_at(text, 0) >> 32) as u32)?;
     let piece = Piece { kind: (kind - b'0').into(), rotation: (rotation - b'0').into(), x };
-    (length > 0 && x + piece.shape().width <= width)
-        .then_some((piece, after_line_end(text, 4 + length)?))
+    (x + piece.shape().width <= width).then_some((piece, after_line_end(text, 4 + length)?))
 }

@@ -24,8 +24,8 @@ fn file(seed: u64) -> (String, String) {
                 x: random.below(width),
             });
             let inside = tries.filter(|piece| piece.x + piece.shape().width <= width);
-            if let Some(piece) = inside
-                .min_by_key(|&piece| field.landing(piece).iter().map(|cell| cell.1).sum::<usize>())
+            if let Some(piece) =
+                inside.min_by_key(|&piece| 2 * field.landing(piece).1 + piece.shape().height)
             {
                 field.drop_piece(piece);
                 pieces.push((piece.kind, piece.rotation, piece.x));
