@@ -14,6 +14,7 @@ mod batch;
 #[doc(hidden)]
 pub mod cli;
 mod fifteen;
+mod judge;
 mod progress;
 mod random;
 mod signals;

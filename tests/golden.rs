@@ -16,7 +16,8 @@ fn check_folder(folder: &str, arguments: &str) {
         let (stdout, stderr) = (beside("out"), beside("err"));
         assert!(stdout.is_some() || stderr.is_some(), "{input:?} has no expected result");
         let (stdout, stderr) = (stdout.unwrap_or_default(), stderr.unwrap_or_default());
-        let expected = common::Run { code: stderr.contains("error: ").into(), stdout, stderr };
+        let is_failure = stderr.contains("error: ") || stdout.starts_with("wrong answer");
+        let expected = common::Run { code: is_failure.into(), stdout, stderr };
         let arguments = beside("args").unwrap_or_else(|| arguments.to_owned());
         let arguments: Vec<&str> = arguments.split_whitespace().collect();
         assert_eq!(common::run(&arguments, fs::read(&input).unwrap()), expected, "{input:?}");
@@ -43,4 +44,9 @@ fn fifteen() {
 #[test]
 fn moves() {
     check_folder("move", "move left");
+}
+
+#[test]
+fn judge_reports() {
+    check_folder("judge", "");
 }

@@ -60,3 +60,21 @@ fn korfs_hundred_have_their_lengths_and_replay_to_the_goal() {
         assert!(board.iter().copied().eq((1..16).chain([0])), "{answer}");
     }
 }
+
+#[test]
+fn the_official_inputs_pass_strict_validation() {
+    let files = [
+        ("2048", "small", "super2048/small.in"),
+        ("2048", "large", "super2048/large.in"),
+        ("tetris", "small", "tetris/small.in"),
+        ("fifteen", "large", "fifteen/korf100.in"),
+    ];
+    for (problem, set, name) in files {
+        let Some(input) = official(name) else { return };
+        // The Tetris file ends in a blank line, which is a violation.
+        let input = input.trim_end().to_owned() + "\n";
+        let verdict =
+            common::stdout(&["judge", "validate", "--problem", problem, "--set", set], input);
+        assert!(verdict.starts_with("valid: "), "{name}");
+    }
+}

@@ -18,6 +18,7 @@ use std::io::Read;
 
 pub use answers::Answers;
 pub use cases::{Cases, MAX_TITLE_LINES, is_title, skipped_title};
+pub use decoder::Decoder;
 pub use error::{Error, Result};
 pub use input::{AHEAD, BEHIND, Input};
 pub use line::{Line, Token};

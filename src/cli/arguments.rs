@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::output::Output;
-use super::{input, moves};
+use super::{input, judge, moves};
 
 const ABOUT: &str = "\
 Solve a Kick Start \"Super 2048\" file:  super2048 < input.in > output.out
@@ -35,6 +35,8 @@ pub struct Arguments {
 pub enum Command {
     /// Play moves on one 2048 board, and print the result
     Move(moves::Arguments),
+    /// Find out why your own solution is wrong; make and validate test files
+    Judge(judge::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -2,10 +2,12 @@
 
 mod arguments;
 mod input;
+mod judge;
 mod moves;
 mod output;
 mod search_progress;
 mod solve;
+mod status;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -14,40 +16,51 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command};
-
-const FAILURE: u8 = 1;
-const WRONG_USAGE: u8 = 2;
+use status::Status;
 
 /// Runs the `super2048` command.
 pub fn main() -> ExitCode {
-    let result = match Arguments::try_parse() {
-        Ok(arguments) => run(arguments),
+    let (result, on_error) = match Arguments::try_parse() {
+        Ok(arguments) => {
+            let judges =
+                matches!(&arguments.command, Some(Command::Judge(judge)) if judge.gives_verdict());
+            (run(arguments), if judges { Status::NoVerdict } else { Status::Failure })
+        }
         Err(usage) if usage.use_stderr() => {
             let _ = usage.print();
-            return WRONG_USAGE.into();
+            return if calls_check() { Status::NoVerdict } else { Status::WrongUsage }.into();
         }
-        Err(help) => help.print().map_err(Into::into),
+        Err(help) => (help.print().map(|()| Status::Success).map_err(Into::into), Status::Failure),
     };
-    match result {
-        Err(error) if !is_closed_pipe(&error) => {
+    ExitCode::from(match result {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) && on_error == Status::Failure => Status::Success,
+        Err(error) => {
             tell(format_args!("error: {error:#}"));
-            FAILURE.into()
+            on_error
         }
-        _ => ExitCode::SUCCESS,
-    }
+    })
 }
 
-fn run(arguments: Arguments) -> anyhow::Result<()> {
+fn run(arguments: Arguments) -> anyhow::Result<Status> {
     match arguments.command {
-        None => solve::run(arguments.problem, &arguments.files),
-        Some(Command::Move(arguments)) => moves::run(arguments),
+        None => solve::run(arguments.problem, &arguments.files)?,
+        Some(Command::Move(arguments)) => moves::run(arguments)?,
+        Some(Command::Judge(arguments)) => return judge::run(arguments),
         Some(Command::Completions { shell }) => {
             // The generator panics on a failed write, so it gets a buffer.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "super2048", &mut script);
-            Ok(io::stdout().write_all(&script)?)
+            io::stdout().write_all(&script)?;
         }
     }
+    Ok(Status::Success)
+}
+
+/// For `judge check`, the usual code of wrong usage would pass for a verdict.
+fn calls_check() -> bool {
+    let mut words = std::env::args_os().skip_while(|word| word != "judge");
+    words.find(|word| word == "check" || word == "stress").is_some_and(|word| word == "check")
 }
 
 /// The reader has seen enough, as `head` does.

@@ -6,40 +6,66 @@ use super::puzzle::{MAX_SIDE, Puzzle};
 use crate::batch::{Error, Input, Line, Result, counted};
 
 pub fn read_puzzle(input: &mut Input<impl Read>) -> Result<Puzzle> {
-    let first = input.first_of_case()?;
-    let side = first.tokens().count();
-    if !(2..=MAX_SIDE).contains(&side) {
-        let reason =
-            if side > MAX_SIDE { ": boards larger than 4x4 are not supported" } else { "" };
-        return Err(first.unexpected("a row of 2, 3 or 4 tiles", format_args!("{side}{reason}")));
+    let mut rows = Rows::default();
+    let mut line = input.first_of_case()?;
+    loop {
+        if let Some(puzzle) = rows.add(line)? {
+            return Ok(puzzle);
+        }
+        line = input.next_of(rows.line_numbers.len() as u64, rows.side as u64, "row")?;
     }
-    let mut tiles = Vec::new();
-    let mut line_numbers = vec![first.number];
-    parse_row(first, side, &mut tiles)?;
-    for done in 1..side {
-        let line = input.next_of(done as u64, side as u64, "row")?;
-        line_numbers.push(line.number);
-        parse_row(line, side, &mut tiles)?;
+}
+
+/// The rows of a board so far.
+#[derive(Default)]
+pub struct Rows {
+    side: usize,
+    tiles: Vec<u8>,
+    line_numbers: Vec<u64>,
+}
+
+impl Rows {
+    /// Gives the puzzle once `line` is its last row.
+    pub fn add(&mut self, line: Line<'_>) -> Result<Option<Puzzle>> {
+        let found = line.tokens().count();
+        if self.tiles.is_empty() {
+            if !(2..=MAX_SIDE).contains(&found) {
+                let reason = if found > MAX_SIDE {
+                    ": boards larger than 4x4 are not supported"
+                } else {
+                    ""
+                };
+                return Err(
+                    line.unexpected("a row of 2, 3 or 4 tiles", format_args!("{found}{reason}"))
+                );
+            }
+            self.side = found;
+        }
+        let cells = (self.side * self.side) as u64;
+        for token in line.tokens().take(self.side) {
+            // The blank is 0, or the number after the last tile.
+            self.tiles.push((line.number_in(token, "a tile", 0..=cells)? % cells) as u8);
+        }
+        if found != self.side {
+            return Err(line.unexpected(counted(self.side, "tile"), found));
+        }
+        self.line_numbers.push(line.number);
+        if self.line_numbers.len() < self.side {
+            return Ok(None);
+        }
+        Puzzle::new(&self.tiles).map(Some).ok_or_else(|| self.repeat_error())
     }
-    Puzzle::new(&tiles).ok_or_else(|| {
-        // The board is full, so a tile is missing just when another repeats.
+
+    /// The board is full, so a tile is missing just when another repeats.
+    fn repeat_error(&self) -> Error {
+        let tiles = &self.tiles;
         let repeat =
             (0..tiles.len()).find(|&cell| tiles[..cell].contains(&tiles[cell])).unwrap_or(0);
-        let missing = (0..).find(|tile| !tiles.contains(tile)).unwrap_or(0);
+        let missing = (0..=u8::MAX).find(|tile| !tiles.contains(tile)).unwrap_or(0);
         let name =
             |tile: u8| if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") };
         let message =
             format!("{} is repeated, and {} is missing", name(tiles[repeat]), name(missing));
-        Error::invalid(message).on_line(line_numbers[repeat / side])
-    })
-}
-
-fn parse_row(line: Line<'_>, side: usize, tiles: &mut Vec<u8>) -> Result<()> {
-    let cells = (side * side) as u64;
-    let found = line.tokens().count();
-    for token in line.tokens().take(side) {
-        // The blank is 0, or the number after the last tile.
-        tiles.push((line.number_in(token, "a tile", 0..=cells)? % cells) as u8);
+        Error::invalid(message).on_line(self.line_numbers[repeat / self.side])
     }
-    if found == side { Ok(()) } else { Err(line.unexpected(counted(side, "tile"), found)) }
 }

@@ -45,11 +45,6 @@ impl Direction {
         matches!(self, Self::Right | Self::Down)
     }
 
-    /// How many lines slide on a board of this size, and how long each is.
-    pub(crate) const fn lines(self, width: usize, height: usize) -> (usize, usize) {
-        if self.is_vertical() { (width, height) } else { (height, width) }
-    }
-
     /// The index, row by row, of the cell that is `step` away from the wall in line `line`.
     pub(crate) const fn cell(self, width: usize, height: usize, line: usize, step: usize) -> usize {
         match self {

@@ -6,7 +6,7 @@
 use std::io::Read;
 
 use super::vector::Vector;
-use super::{Direction, SLACK, plain, tile};
+use super::{Board, Direction, SLACK, plain, tile};
 use crate::batch::{Input, Line, Result, Token, counted};
 
 pub const MAX_SIDE: usize = 16_384;
@@ -26,6 +26,14 @@ impl Header {
             .ok_or_else(|| line.unexpected("left, right, up or down", direction))?;
         Ok(Self { side, direction })
     }
+}
+
+/// Reads a case as a board of its own.
+pub fn read_board(input: &mut Input<impl Read>) -> Result<(Board, Direction)> {
+    let mut cells = Vec::new();
+    let Header { side, direction } = read_case(input, Vector::available().next(), &mut cells, 0)?;
+    cells.truncate(side * side);
+    Ok((Board::from_exponents(side, cells), direction))
 }
 
 /// Reads a case into `cells[start..]`, which grows with the rows really read, and keeps [`SLACK`].

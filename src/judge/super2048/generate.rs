@@ -1,0 +1,76 @@
+//! Boards that are built to break solutions.
+//!
+//! A file first has every side with every direction, in a scattered order so that boards both grow
+//! and shrink from case to case. The last fifth is the extremes: empty, full, and the largest tiles.
+
+use std::ops::RangeInclusive;
+
+use super::{Case, LARGEST_EXPONENT as LARGEST};
+use crate::random::Random;
+use crate::super2048::{Board, Direction};
+
+pub fn case(index: u64, sides: &RangeInclusive<usize>, random: &mut Random) -> Case {
+    let count = sides.clone().count();
+    let (pairings, turn) = (4 * count, (index % (5 * count as u64)) as usize);
+    if turn < pairings {
+        // A prime above every count of sides, so that each pairing comes once.
+        let pairing = turn * 37 % pairings;
+        let (side, direction) = (sides.start() + pairing / 4, Direction::ALL[pairing % 4]);
+        return by_lines(side, direction, |_| line(side, random));
+    }
+    let extreme = (index / (5 * count as u64)) as usize * count + turn - pairings;
+    let side =
+        if extreme % 10 < 5 { *sides.end() } else { random.between(*sides.start(), *sides.end()) };
+    let direction = Direction::ALL[extreme % 4];
+    let lone = (random.below(side), exponent(random));
+    by_lines(side, direction, |line| {
+        let cell = |step: usize| match extreme % 5 {
+            0 => LARGEST,
+            1 => 0,
+            2 => 1 + ((line + step) % 2) as u8,
+            3 => exponent(random),
+            _ => u8::from(line == lone.0 && step == side - 1) * lone.1,
+        };
+        (0..side).map(cell).collect()
+    })
+}
+
+/// `make` gives each line, from the wall.
+fn by_lines(side: usize, direction: Direction, mut make: impl FnMut(usize) -> Vec<u8>) -> Case {
+    let mut cells = vec![0; side * side];
+    for line in 0..side {
+        for (step, exponent) in make(line).into_iter().take(side).enumerate() {
+            cells[direction.cell(side, side, line, step)] = exponent;
+        }
+    }
+    Case { board: Board::from_exponents(side, cells), direction }
+}
+
+/// Runs and chains of tiles, with no gaps, a few or many.
+fn line(length: usize, random: &mut Random) -> Vec<u8> {
+    let gap_chance = random.pick(&[0, 0, 0, 20, 40, 70]);
+    let mut line = Vec::new();
+    while line.len() < length {
+        let tile = exponent(random);
+        let above = |steps: u8| (tile + steps).min(LARGEST);
+        let tiles = match random.below(7) {
+            0 | 1 => vec![tile; random.between(2, 5)],
+            2 => vec![tile, tile, above(1), above(2)],
+            3 => vec![above(1), tile, tile],
+            4 => vec![tile, above(1), tile],
+            _ => vec![tile],
+        };
+        for tile in tiles {
+            while random.chance(gap_chance) {
+                line.push(0);
+            }
+            line.push(tile);
+        }
+    }
+    line
+}
+
+fn exponent(random: &mut Random) -> u8 {
+    let any = random.between(1, LARGEST.into()) as u8;
+    random.pick(&[1, 1, 2, any, any, any, LARGEST])
+}

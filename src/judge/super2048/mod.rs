@@ -1,0 +1,111 @@
+//! Judging Super 2048.
+
+mod explain;
+mod generate;
+mod mistakes;
+mod simpler;
+
+use std::fmt;
+use std::io::Read;
+use std::ops::RangeInclusive;
+
+use super::strict::{self, Strict};
+use super::{Fault, Judged, Limits, Mistake, Set};
+use crate::batch::{Input, Result};
+use crate::random::Random;
+use crate::super2048::reader::{self, MAX_SIDE};
+use crate::super2048::{Board, Direction, Super2048, tile};
+
+/// 1024, in both of the contest's sets.
+const LARGEST_EXPONENT: u8 = 10;
+
+pub struct Super2048Judge;
+
+#[derive(Clone)]
+pub struct Case {
+    board: Board,
+    direction: Direction,
+}
+
+impl Case {
+    fn side(&self) -> usize {
+        self.board.width()
+    }
+
+    /// The index of the cell `step` away from the wall in line `line`.
+    fn cell(&self, line: usize, step: usize) -> usize {
+        self.direction.cell(self.side(), self.side(), line, step)
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}\n{}", self.side(), self.direction, self.board)
+    }
+}
+
+impl Judged for Super2048Judge {
+    type Problem = Super2048;
+    type Case = Case;
+
+    const SIZES: RangeInclusive<usize> = 1..=MAX_SIDE;
+
+    fn limits(set: Set) -> Limits {
+        match set {
+            Set::Small => Limits { cases: 20, sizes: 1..=4, pieces: 0 },
+            Set::Large => Limits { cases: 100, sizes: 1..=20, pieces: 0 },
+        }
+    }
+
+    fn read(input: &mut Input<impl Read>) -> Result<Case> {
+        reader::read_board(input).map(|(board, direction)| Case { board, direction })
+    }
+
+    fn validate(input: &mut Strict<impl Read>, limits: &Limits) -> Result<()> {
+        let line = input.line("a side and a direction")?;
+        let [side, word] = line.fields("a side and a direction")?;
+        let side = strict::number(line, side, "a side N", limits.sizes.clone())?;
+        if !Direction::ALL.iter().any(|direction| direction.name().as_bytes() == word.0) {
+            return Err(line.unexpected("left, right, up or down, in lower case", word));
+        }
+        for _ in 0..side {
+            let line = input.line("a row")?;
+            for token in line.tokens() {
+                strict::number(line, token, "a tile", 0..=tile::value(LARGEST_EXPONENT) as usize)?;
+                reader::parse_tile(line, token)?;
+            }
+            reader::parse_row(line, &mut vec![0; side])?;
+        }
+        Ok(())
+    }
+
+    fn generate(index: u64, limits: &Limits, random: &mut Random) -> Case {
+        generate::case(index, &limits.sizes, random)
+    }
+
+    fn simpler(&self, case: &Case) -> Vec<Case> {
+        simpler::cases(case)
+    }
+
+    fn longest_answer(case: &Case) -> usize {
+        case.side() * case.side() * "-9223372036854775808 ".len() + (1 << 16)
+    }
+
+    fn answer(&self, case: &Case, _jury: Option<&[u8]>) -> String {
+        slid_text(&case.board, case.direction)
+    }
+
+    fn compare(case: &Case, expected: &str, given: &[u8]) -> Option<Fault> {
+        explain::fault(case, expected, given)
+    }
+
+    fn mistakes() -> Vec<Mistake<Case>> {
+        mistakes::all()
+    }
+}
+
+fn slid_text(board: &Board, direction: Direction) -> String {
+    let mut board = board.clone();
+    board.slide(direction).expect("the tiles of a file have room to merge once");
+    board.to_string().trim_end().replace('\n', " ")
+}

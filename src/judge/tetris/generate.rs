@@ -1,0 +1,113 @@
+//! Games that are built to break solutions.
+//!
+//! Random pieces end a game within moments, and `Game Over!` hides every other fault. So pieces are
+//! placed with some skill on a field without a ceiling, and the height is chosen afterwards: roomy,
+//! just enough, or one row short.
+
+use super::{Case, MIN_WIDTH};
+use crate::judge::Limits;
+use crate::random::Random;
+use crate::tetris::field::Field;
+use crate::tetris::piece::{KINDS, Piece, ROTATIONS, SPAN};
+
+/// A piece, the row above its top when it landed, and how many rows it cleared.
+struct Played {
+    piece: Piece,
+    reach: usize,
+    cleared: usize,
+}
+
+pub fn case(index: u64, limits: &Limits, random: &mut Random) -> Case {
+    let (least, most) = (*limits.sizes.start(), *limits.sizes.end());
+    let (narrowest, widest) = (least.max(MIN_WIDTH), most.max(MIN_WIDTH));
+    let any_width = random.between(narrowest, widest);
+    // Narrow fields clear rows most often.
+    let narrow = random.between(narrowest, widest.min(narrowest + 3));
+    let (width, length) = match index % 20 {
+        1 => (widest, limits.pieces),
+        6 => (any_width, 0),
+        11 => (any_width, limits.pieces),
+        turn if turn % 3 == 0 => (any_width, random.between(0, limits.pieces)),
+        _ => (narrow, random.between(1, limits.pieces.clamp(1, 60))),
+    };
+    let clumsiness = if length == limits.pieces { 0 } else { random.pick(&[0, 0, 0, 3, 15, 60]) };
+    let mut game = play(width, most, length, clumsiness, random);
+    let mut height = None;
+    match index % 5 {
+        // Ends on several rows at once.
+        0 => game.truncate(
+            game.iter().rposition(|played| played.cleared > 1).map_or(length, |last| last + 1),
+        ),
+        // One row short, for a piece whose own clearing would have saved it.
+        3 => {
+            if let Some(last) = records(&game).filter(|&record| game[record].cleared > 0).last() {
+                game.truncate(last + 1);
+                height = Some(game[last].reach - 1);
+            }
+        }
+        // One row short, with pieces to read after the end.
+        4 if index % 2 == 0 => height = Some(peak(&game).saturating_sub(1)),
+        _ => {}
+    }
+    let roomy = if index % 20 == 1 { most } else { random.between(peak(&game).min(most), most) };
+    let height = height.unwrap_or(if index % 5 == 2 { peak(&game) } else { roomy });
+    Case {
+        width,
+        height: height.clamp(least, most),
+        pieces: game.iter().map(|played| played.piece).collect(),
+    }
+}
+
+fn peak(game: &[Played]) -> usize {
+    game.iter().map(|played| played.reach).max().unwrap_or(0)
+}
+
+/// The pieces that reach higher than all before them.
+fn records(game: &[Played]) -> impl Iterator<Item = usize> {
+    let mut highest = 1;
+    (0..game.len()).filter(move |&index| {
+        let before = highest;
+        highest = highest.max(game[index].reach);
+        highest > before
+    })
+}
+
+/// Plays up to `length` pieces that stay below `ceiling`. `clumsiness` percent of them go anywhere,
+/// and leave overhangs and holes.
+fn play(
+    width: usize,
+    ceiling: usize,
+    length: usize,
+    clumsiness: usize,
+    random: &mut Random,
+) -> Vec<Played> {
+    let mut field = Field::new(width, ceiling);
+    let mut game = Vec::new();
+    while game.len() < length {
+        let tries = if random.chance(clumsiness) { 1 } else { 30 + width.min(100) };
+        let candidates = (0..tries).map(|_| any_piece(width, random));
+        let Some(piece) = candidates.min_by_key(|&piece| badness(&field, piece)) else { break };
+        let (shape, corner) = (piece.shape(), field.landing(piece));
+        if !field.is_inside(shape, corner) {
+            break;
+        }
+        let mut cleared = 0;
+        field.lock(shape, corner, |_| cleared += 1);
+        game.push(Played { piece, reach: corner.1 + shape.height, cleared });
+    }
+    game
+}
+
+fn any_piece(width: usize, random: &mut Random) -> Piece {
+    let piece = Piece { kind: random.between(1, KINDS), rotation: random.below(ROTATIONS), x: 0 };
+    Piece { x: random.between(0, width - piece.shape().width), ..piece }
+}
+
+/// Holes count most, then height.
+fn badness(field: &Field, piece: Piece) -> usize {
+    let (shape, (x, y)) = (piece.shape(), field.landing(piece));
+    let holes: usize = (0..shape.width)
+        .map(|column| y + shape.bottoms[column] as usize - field.top(x + column))
+        .sum();
+    4 * SPAN * holes + y
+}

@@ -1,0 +1,78 @@
+//! Wrong rules for Tetris, played on a plain grid that can hold what a real field cannot.
+
+use super::{Case, field_text};
+use crate::judge::Mistake;
+use crate::tetris::GAME_OVER;
+use crate::tetris::piece::{Piece, ROTATIONS};
+
+/// The plain grid is slow, so a larger field is not tried.
+const MAX_SIDE: usize = 200;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    /// After removing a row, the scan goes on past the one that took its place.
+    SkipsNextRow,
+    OneRowAPiece,
+    ClearsFirst,
+    Clockwise,
+}
+
+pub fn all() -> Vec<Mistake<Case>> {
+    const SURVIVES: &str = "the second of two adjacent full rows survives";
+    let rules = [
+        (Rule::SkipsNextRow, SURVIVES, "the row that moves down must be checked too"),
+        (Rule::OneRowAPiece, SURVIVES, "one piece can clear up to four rows"),
+        (
+            Rule::ClearsFirst,
+            "rows are cleared before the height check",
+            "a piece above the field ends the game, even if it fills a row",
+        ),
+        (Rule::Clockwise, "a wrong direction", "pieces turn counterclockwise"),
+    ];
+    let mistake = |(rule, name, detail): (Rule, &'static str, &str)| Mistake {
+        name,
+        detail: detail.to_owned(),
+        answer: Box::new(move |case: &Case| {
+            (case.width.max(case.height) <= MAX_SIDE).then(|| answer_by(rule, case))
+        }),
+    };
+    rules.into_iter().map(mistake).collect()
+}
+
+fn answer_by(rule: Rule, case: &Case) -> String {
+    // From the floor, up to the highest cell.
+    let mut rows: Vec<Vec<bool>> = Vec::new();
+    for &piece in &case.pieces {
+        let rotation = if rule == Rule::Clockwise {
+            (ROTATIONS - piece.rotation) % ROTATIONS
+        } else {
+            piece.rotation
+        };
+        let shape = Piece { rotation, ..piece }.shape();
+        let is_free = |y: usize| {
+            shape
+                .cells_at((piece.x, y))
+                .iter()
+                .all(|&(x, y)| !rows.get(y).is_some_and(|row| row[x]))
+        };
+        let bottom = (0..=rows.len()).rev().take_while(|&y| is_free(y)).last().unwrap_or(0);
+        rows.resize_with(rows.len().max(bottom + shape.height), || vec![false; case.width]);
+        shape.cells_at((piece.x, bottom)).into_iter().for_each(|(x, y)| rows[y][x] = true);
+        if rule != Rule::ClearsFirst && rows.len() > case.height {
+            return GAME_OVER.to_owned();
+        }
+        let mut y = 0;
+        while let Some(full) = (y..rows.len()).find(|&y| !rows[y].contains(&false)) {
+            rows.remove(full);
+            y = match rule {
+                Rule::SkipsNextRow => full + 1,
+                Rule::OneRowAPiece => rows.len(),
+                _ => full,
+            };
+        }
+        if rows.len() > case.height {
+            return GAME_OVER.to_owned();
+        }
+    }
+    field_text(case, |(x, y)| rows.get(y).is_some_and(|row| row[x]))
+}

@@ -1,0 +1,142 @@
+//! `judge stress` with real programs, and how much a generated file exposes.
+#![cfg(unix)]
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use common::{BINARY, Run, run, run_in, stdout};
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+
+const SOLUTION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/solve.awk");
+
+/// The run, and the input that it saved.
+fn stress(arguments: &[&str]) -> (Run, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        run_in(folder.path(), &[&["judge", "stress", "--save", "saved"], arguments].concat(), "");
+    (run, fs::read_to_string(folder.path().join("saved")).unwrap_or_default())
+}
+
+fn stress_awk(fault: &str) -> (Run, String) {
+    stress(&["--", "awk", "-v", &format!("fault={fault}"), "-f", SOLUTION])
+}
+
+#[test]
+fn a_right_solution_passes() {
+    let (run, saved) = stress_awk("none");
+    assert_eq!(
+        (run.code, run.stdout.as_str(), saved.as_str()),
+        (0, "passed: 40 rounds with seed 1\n", "")
+    );
+    for problem in ["tetris", "fifteen"] {
+        assert_eq!(
+            stress(&["--problem", problem, "--rounds", "2", "--", BINARY, "--problem", problem])
+                .0
+                .code,
+            0
+        );
+    }
+}
+
+#[test]
+fn merging_twice_ends_as_three_tiles() {
+    let (run, saved) = stress_awk("merges-twice");
+    assert!(run.code == 1 && run.stdout.contains("a merged tile merges again"), "{run:?}");
+    assert_eq!(saved, "1\n3 down\n4 0 0\n2 0 0\n2 0 0\n");
+}
+
+#[test]
+fn state_that_is_not_reset_keeps_two_cases() {
+    let saved = stress_awk("keeps-state").1;
+    assert!(saved.starts_with("2\n") && saved.lines().count() == 5, "{saved}");
+}
+
+#[test]
+fn a_default_file_exposes_faults_that_the_judge_has_no_name_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = folder.path().join("in");
+    fs::write(&input, stdout(&["judge", "generate"], "")).unwrap();
+    for fault in ["stops-at-1024", "side-13-up", "only-19-lines", "skips-empty", "skips-side-1"] {
+        let mut awk = Command::new("awk");
+        let output = awk
+            .args(["-v", &format!("fault={fault}"), "-f", SOLUTION])
+            .arg(&input)
+            .output()
+            .unwrap();
+        assert!(output.status.success());
+        let check = run(&["judge", "check", input.to_str().unwrap(), "-"], output.stdout);
+        assert!(
+            [1, 2].contains(&check.code) && !check.stdout.contains("mistake"),
+            "{fault}: {check:?}"
+        );
+    }
+}
+
+#[test]
+fn a_crash_shows_its_status_and_its_last_words_escaped() {
+    let (run, saved) = stress(&["--", "sh", "-c", r"printf 'oh\033no' >&2; exit 7"]);
+    assert!(
+        run.code == 1
+            && run.stdout.contains("exit status: 7")
+            && run.stdout.contains("oh\\u{1b}no"),
+        "{run:?}"
+    );
+    assert_eq!(saved.lines().count(), 3);
+}
+
+#[test]
+fn a_flood_is_stopped() {
+    let run = stress(&["--", "yes"]).0;
+    assert!(run.code == 1 && run.stdout.contains("too much output"), "{run:?}");
+}
+
+#[test]
+fn a_command_that_cannot_start_is_no_verdict_and_no_shell_runs_it() {
+    let run = stress(&["--", "echo hello; true"]).0;
+    assert!(run.code == 3 && run.stderr.contains("cannot start `echo hello; true`"), "{run:?}");
+}
+
+/// A script that starts a child in another session, adds its id to the file `$0`, and hangs.
+#[cfg(target_os = "linux")]
+const HANGS_WITH_A_CHILD: &str = r#"setsid sleep 600 & echo $! >> "$0"; sleep 600"#;
+
+#[cfg(target_os = "linux")]
+fn assert_all_are_gone(list: &Path) {
+    let list = fs::read_to_string(list).unwrap();
+    assert!(!list.is_empty());
+    for id in list.lines() {
+        assert!(test_kill_process(Pid::from_raw(id.parse().unwrap()).unwrap()).is_err());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_time_out_kills_the_children_too() {
+    let list = tempfile::NamedTempFile::new().unwrap();
+    let path = list.path().to_str().unwrap();
+    let run = stress(&["--time-limit", "0.3", "--", "sh", "-c", HANGS_WITH_A_CHILD, path]).0;
+    assert!(run.code == 1 && run.stdout.contains("time-out"), "{run:?}");
+    assert_all_are_gone(list.path());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_kills_the_children_too() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let list = tempfile::NamedTempFile::new().unwrap();
+    let mut command = Command::new(BINARY);
+    command.args(["judge", "stress", "--", "sh", "-c", HANGS_WITH_A_CHILD]).arg(list.path());
+    let mut judge = command.stdout(Stdio::null()).spawn().unwrap();
+    while list.path().metadata().unwrap().len() == 0 && judge.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    // Not SIGINT, which a test that runs in the background inherits as ignored.
+    kill_process(Pid::from_child(&judge), Signal::TERM).unwrap();
+    assert_eq!(judge.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
+    assert_all_are_gone(list.path());
+}
