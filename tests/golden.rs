@@ -50,3 +50,8 @@ fn moves() {
 fn judge_reports() {
     check_folder("judge", "");
 }
+
+#[test]
+fn ai() {
+    check_folder("ai", "ai hint");
+}

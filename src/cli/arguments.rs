@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::output::Output;
-use super::{input, judge, moves};
+use super::{ai, input, judge, moves};
 
 const ABOUT: &str = "\
 Solve a Kick Start \"Super 2048\" file:  super2048 < input.in > output.out
@@ -37,6 +37,9 @@ pub enum Command {
     Move(moves::Arguments),
     /// Find out why your own solution is wrong; make and validate test files
     Judge(judge::Arguments),
+    /// Suggest 2048 moves, or play whole games
+    #[command(subcommand)]
+    Ai(ai::Command),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

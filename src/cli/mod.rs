@@ -1,5 +1,6 @@
 //! The command line: dispatch, and the one place where errors become exit codes.
 
+mod ai;
 mod arguments;
 mod input;
 mod judge;
@@ -47,6 +48,7 @@ fn run(arguments: Arguments) -> anyhow::Result<Status> {
         None => solve::run(arguments.problem, &arguments.files)?,
         Some(Command::Move(arguments)) => moves::run(arguments)?,
         Some(Command::Judge(arguments)) => return judge::run(arguments),
+        Some(Command::Ai(command)) => ai::run(command)?,
         Some(Command::Completions { shell }) => {
             // The generator panics on a failed write, so it gets a buffer.
             let mut script = Vec::new();

@@ -1,5 +1,6 @@
 //! Super 2048: [`reader`] → [`slide`] → [`writer`].
 
+pub mod ai;
 pub mod bare;
 mod board;
 mod direction;

@@ -1,0 +1,134 @@
+//! `super2048 ai`: suggests moves, or plays whole games.
+
+use std::io::{self, Write};
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand, value_parser};
+use cpu_time::ProcessTime;
+
+use super::{input, note};
+use crate::progress;
+use crate::random::Random;
+use crate::super2048::Direction;
+use crate::super2048::ai::games::{Outcome, Series};
+use crate::super2048::ai::reader::Boards;
+use crate::super2048::ai::summary::Summary;
+use crate::super2048::ai::{Effort, Player, Values};
+use crate::super2048::game::USUAL_FOUR_CHANCE;
+
+const CANNOT_WRITE: &str = "cannot write the output";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the best move for each board: left, right, up, down or none
+    Hint(HintArguments),
+    /// Play whole games on 4x4, and report the scores
+    Play(PlayArguments),
+}
+
+#[derive(Args)]
+pub struct HintArguments {
+    /// Square boards of side 2 to 8, a row a line [default: stdin]
+    file: Option<PathBuf>,
+    /// Print JSON, with the value of each legal move
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    player: PlayerArguments,
+}
+
+#[derive(Args)]
+pub struct PlayArguments {
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value = "10")]
+    games: NonZeroU64,
+    /// The first game's seed; the others count up from it [default: random]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Play at most N games at once [default: the machine's cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Print a line of JSON for each game, and no summary
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    player: PlayerArguments,
+}
+
+#[derive(Args)]
+struct PlayerArguments {
+    /// How much work a move may take
+    #[arg(long, value_enum, default_value_t)]
+    effort: Effort,
+    /// How often a new tile is a 4
+    #[arg(long, value_name = "PERCENT", default_value_t = USUAL_FOUR_CHANCE)]
+    #[arg(value_parser = value_parser!(u8).range(..=100))]
+    four_chance: u8,
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Hint(arguments) => hint(arguments),
+        Command::Play(arguments) => play(arguments),
+    }
+}
+
+fn hint(arguments: HintArguments) -> Result<()> {
+    let mut boards = Boards::new(input::open(arguments.file.as_deref(), "a board, a row a line")?);
+    let mut player = Player::new(arguments.player.effort, arguments.player.four_chance);
+    let mut out = io::stdout().lock();
+    while let Some(board) = boards.next(note)? {
+        let values = player.values(&board);
+        let best = values.best().map_or("none", Direction::name);
+        let line = if arguments.json { hint_json(best, values) } else { best.to_owned() };
+        writeln!(out, "{line}").and_then(|()| out.flush()).context(CANNOT_WRITE)?;
+    }
+    Ok(())
+}
+
+fn hint_json(best: &str, values: Values) -> String {
+    // Rounding down keeps 0 for the best moves alone.
+    let pair = |(direction, value): (_, f32)| format!(r#""{direction}": {}"#, value.floor());
+    let values = values.legal().map(pair).collect::<Vec<_>>().join(", ");
+    format!(r#"{{"move": "{best}", "values": {{{values}}}}}"#)
+}
+
+fn play(arguments: PlayArguments) -> Result<()> {
+    let series = Series {
+        games: arguments.games.get(),
+        first_seed: arguments.seed.unwrap_or_else(short_seed),
+        effort: arguments.player.effort,
+        four_chance: arguments.player.four_chance,
+    };
+    let start = ProcessTime::try_now().context("cannot read the CPU clock")?;
+    let progress = progress::bar(series.games, "games");
+    let mut outcomes = Vec::new();
+    let played = series.play(arguments.threads.into(), &progress, |outcome| {
+        if arguments.json {
+            return progress.suspend(|| write_game_json(outcome));
+        }
+        outcomes.push(outcome);
+        Ok(())
+    });
+    drop(progress);
+    played.context(CANNOT_WRITE)?;
+    if !arguments.json {
+        let summary = Summary { outcomes: &outcomes, cpu_time: start.elapsed() };
+        write!(io::stdout(), "{summary}").context(CANNOT_WRITE)?;
+    }
+    Ok(())
+}
+
+/// Easy to type again, and exact in a JSON reader that knows only doubles.
+fn short_seed() -> u64 {
+    Random::fresh_seed() % 1_000_000_000
+}
+
+fn write_game_json(Outcome { seed, score, moves, largest_tile }: Outcome) -> io::Result<()> {
+    writeln!(
+        io::stdout(),
+        r#"{{"seed": {seed}, "score": {score}, "moves": {moves}, "largest_tile": {largest_tile}}}"#
+    )
+}

@@ -1,0 +1,163 @@
+//! A 4x4 board in 64 bits: four bits a cell, the top left cell lowest. A row is then a `u16`,
+//! and anything about a row can be looked up in a table.
+
+use std::sync::LazyLock;
+
+use crate::super2048::Board;
+use crate::super2048::slide::slide_line;
+
+const MAX_EXPONENT: u8 = 15;
+const ONE_IN_EACH_CELL: u64 = 0x1111_1111_1111_1111;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Packed(pub u64);
+
+impl Packed {
+    /// `None` unless the board is 4x4 and has two equal cells or an empty one.
+    ///
+    /// Tiles above 32768 do not fit, so the largest tiles are halved down into the gaps below
+    /// them. That keeps their order, and which of them are equal.
+    pub fn new(board: &Board) -> Option<Self> {
+        let mut cells: [u8; 16] =
+            board.exponents().try_into().ok().filter(|_| board.width() == 4)?;
+        while let Some(&largest) = cells.iter().max().filter(|&&largest| largest > MAX_EXPONENT) {
+            let gap = (1..largest).rfind(|exponent| !cells.contains(exponent))?;
+            cells = cells.map(|cell| cell - u8::from(cell > gap));
+        }
+        Some(Self(pack(&cells)))
+    }
+
+    pub fn cell(self, index: usize) -> u8 {
+        (self.0 >> (4 * index) & 15) as u8
+    }
+
+    pub fn cells(self) -> [u8; 16] {
+        std::array::from_fn(|index| self.cell(index))
+    }
+
+    #[inline(always)]
+    pub fn row(self, index: usize) -> usize {
+        (self.0 >> (16 * index)) as u16 as usize
+    }
+
+    /// For each empty cell, the board with a 2 in it and the board with a 4.
+    #[inline(always)]
+    pub fn spawns(self) -> impl Iterator<Item = [Self; 2]> {
+        let halves = self.0 | self.0 >> 1;
+        let mut empty = !(halves | halves >> 2) & ONE_IN_EACH_CELL;
+        std::iter::from_fn(move || {
+            let cell = empty & empty.wrapping_neg();
+            empty ^= cell;
+            (cell != 0).then_some([Self(self.0 | cell), Self(self.0 | cell << 1)])
+        })
+    }
+
+    /// Swaps cells across the diagonal of each 2x2 block, then the blocks themselves.
+    #[inline(always)]
+    pub fn transposed(self) -> Self {
+        self.swapped(0x0000_f0f0_0000_f0f0, 12).swapped(0x0000_0000_ff00_ff00, 24)
+    }
+
+    fn mirrored(self) -> Self {
+        self.swapped(0x0f0f_0f0f_0f0f_0f0f, 4).swapped(0x00ff_00ff_00ff_00ff, 8)
+    }
+
+    fn upside_down(self) -> Self {
+        self.swapped(0x0000_ffff_0000_ffff, 16).swapped(0x0000_0000_ffff_ffff, 32)
+    }
+
+    /// Exchanges the bits in `mask` with those `distance` above them.
+    #[inline(always)]
+    fn swapped(self, mask: u64, distance: u32) -> Self {
+        let differing = (self.0 ^ self.0 >> distance) & mask;
+        Self(self.0 ^ differing ^ differing << distance)
+    }
+}
+
+/// Two tiles of 32768 merge into one of 32768: right about the room it makes, if not the size.
+fn pack(cells: &[u8]) -> u64 {
+    cells.iter().rfold(0, |bits, &cell| bits << 4 | u64::from(cell.min(MAX_EXPONENT)))
+}
+
+pub type RowTable<T> = Box<[T; 1 << 16]>;
+
+pub fn row_table<T>(entry: impl Fn([u8; 4]) -> T) -> RowTable<T> {
+    let cells = |row: u64| std::array::from_fn(|index| Packed(row).cell(index));
+    let entries: Box<[T]> = (0..1 << 16).map(|row| entry(cells(row))).collect();
+    entries.try_into().ok().expect("an entry for every row")
+}
+
+/// Every row, slid left and slid right.
+pub struct Slides(RowTable<[u16; 2]>);
+
+impl Slides {
+    pub fn shared() -> &'static Self {
+        static SLIDES: LazyLock<Slides> = LazyLock::new(|| {
+            Slides(row_table(|[a, b, c, d]| {
+                let (mut left, mut right) = ([a, b, c, d], [d, c, b, a]);
+                slide_line(&mut left, |_, _| {});
+                slide_line(&mut right, |_, _| {});
+                right.reverse();
+                [pack(&left) as u16, pack(&right) as u16]
+            }))
+        });
+        &SLIDES
+    }
+
+    /// The board after left, right, up and down.
+    #[inline(always)]
+    pub fn all(&self, board: Packed) -> [Packed; 4] {
+        let [left, right] = self.sideways(board);
+        let [up, down] = self.sideways(board.transposed());
+        [left, right, up.transposed(), down.transposed()]
+    }
+
+    #[inline(always)]
+    pub fn sideways(&self, board: Packed) -> [Packed; 2] {
+        let (mut left, mut right) = (0, 0);
+        for index in 0..4 {
+            let slid = self.0[board.row(index)];
+            left |= u64::from(slid[0]) << (16 * index);
+            right |= u64::from(slid[1]) << (16 * index);
+        }
+        [Packed(left), Packed(right)]
+    }
+}
+
+/// One of the eight ways to turn and flip a board.
+#[derive(Clone, Copy, Debug)]
+pub struct Symmetry {
+    mirror: bool,
+    upside_down: bool,
+    transpose: bool,
+}
+
+impl Symmetry {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|n| Self { mirror: n & 1 != 0, upside_down: n & 2 != 0, transpose: n & 4 != 0 })
+    }
+
+    pub fn apply(self, board: Packed) -> Packed {
+        let board = if self.mirror { board.mirrored() } else { board };
+        let board = if self.upside_down { board.upside_down() } else { board };
+        if self.transpose { board.transposed() } else { board }
+    }
+
+    /// Reorders facts about left, right, up and down to match the turned board.
+    pub fn apply_to_moves<T: Copy>(self, facts: [T; 4]) -> [T; 4] {
+        let mut turned = facts;
+        for (way, fact) in facts.into_iter().enumerate() {
+            turned[self.turn(way)] = fact;
+        }
+        turned
+    }
+
+    pub fn undo_on_moves<T: Copy>(self, facts: [T; 4]) -> [T; 4] {
+        std::array::from_fn(|way| facts[self.turn(way)])
+    }
+
+    fn turn(self, way: usize) -> usize {
+        let reversed = if way < 2 { self.mirror } else { self.upside_down };
+        way ^ usize::from(reversed) ^ (2 * usize::from(self.transpose))
+    }
+}

@@ -1,0 +1,189 @@
+//! Expectimax: the player takes the best move, and new tiles are averaged.
+//!
+//! The search deepens a move at a time while its budget lasts. To get further on that budget:
+//!
+//! - A move is skipped if its static score is well below what a sibling has already achieved.
+//! - The rarer new tile is searched a move less deep, and on the last move not at all.
+//! - A position that is reached twice is searched once.
+//! - A first move that falls far behind is dropped, and the search ends when one is left.
+
+use super::Allowed;
+
+/// The static score of a move that changes nothing.
+pub const ILLEGAL: f32 = f32::NEG_INFINITY;
+
+const MAX_DEPTH: i8 = 24;
+const CACHE_BITS: u32 = 15;
+
+/// A kind of board, and how to judge it.
+pub trait Model {
+    type Position: Copy + Default + Eq;
+
+    /// How far a static score may trail a searched one and still be worth searching.
+    const MARGIN: f32;
+    /// How far a first move may trail the best one and still be searched deeper.
+    const FIRST_MOVE_MARGIN: f32;
+
+    /// Where left, right, up and down lead, and the static score there or [`ILLEGAL`].
+    fn moves(&self, position: Self::Position) -> [(Self::Position, f32); 4];
+
+    /// For each empty cell, the position with a 2 in it and the position with a 4.
+    fn spawns(&self, position: Self::Position) -> impl Iterator<Item = [Self::Position; 2]>;
+
+    /// The score of a lost game, seen from a position that scores `score`.
+    fn loss(&self, score: f32) -> f32;
+
+    /// What one call of [`Self::moves`] takes from the budget.
+    fn work(&self) -> u64;
+
+    fn key(position: Self::Position) -> u64;
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry<Position> {
+    position: Position,
+    score: f32,
+    /// Scores depend on where the search began, so those of earlier searches are ignored.
+    search: u16,
+    depth: i8,
+}
+
+pub struct Search<Position> {
+    /// Index into a pair from [`Model::spawns`].
+    rare_tile: usize,
+    rare_chance: f32,
+    cache: Vec<Entry<Position>>,
+    number: u16,
+    loss: f32,
+    work: u64,
+}
+
+impl<Position: Copy + Default + Eq> Search<Position> {
+    pub fn new(four_chance: u8) -> Self {
+        Self {
+            rare_tile: usize::from(four_chance <= 50),
+            rare_chance: f32::from(four_chance.min(100 - four_chance)) / 100.0,
+            cache: Vec::new(),
+            number: 0,
+            loss: 0.0,
+            work: 0,
+        }
+    }
+
+    /// Each legal move's score, less that of the best `allowed` one. One of those must be legal,
+    /// if any move is. The others come out negative, whatever the search thinks of them.
+    pub fn compare_moves<M: Model<Position = Position>>(
+        &mut self,
+        model: &M,
+        position: Position,
+        allowed: Allowed,
+        budget: u64,
+    ) -> [Option<f32>; 4] {
+        let moves = model.moves(position);
+        self.begin(model.loss(highest(moves.map(|(_, score)| score))));
+        let mut values = [None; 4];
+        let mut contenders: Vec<usize> = (0..4).filter(|&way| moves[way].1 != ILLEGAL).collect();
+        let mut previous_work = model.work() * contenders.len() as u64;
+        for depth in 1..=MAX_DEPTH {
+            self.work = 0;
+            let mut scores = [ILLEGAL; 4];
+            for &way in &contenders {
+                scores[way] = self.expect(model, moves[way].0, depth);
+            }
+            let best =
+                highest([0, 1, 2, 3].map(|way| if allowed[way] { scores[way] } else { ILLEGAL }));
+            contenders.retain(|&way| {
+                let value = scores[way] - best;
+                values[way] = Some(if allowed[way] { value } else { value.min(-1.0) });
+                allowed[way] && value >= -M::FIRST_MOVE_MARGIN
+            });
+            // The next round should outgrow this one as this one outgrew the last.
+            if contenders.len() < 2 || self.work * self.work > budget * previous_work {
+                break;
+            }
+            previous_work = self.work;
+        }
+        values
+    }
+
+    fn begin(&mut self, loss: f32) {
+        if self.cache.is_empty() || self.number == u16::MAX {
+            self.cache = vec![Entry::default(); 1 << CACHE_BITS];
+            self.number = 0;
+        }
+        self.number += 1;
+        self.loss = loss;
+    }
+
+    /// The mean score over the new tiles, with `depth` moves to follow.
+    fn expect<M: Model<Position = Position>>(
+        &mut self,
+        model: &M,
+        position: Position,
+        depth: i8,
+    ) -> f32 {
+        const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let slot = (M::key(position).wrapping_mul(SPREAD) >> (u64::BITS - CACHE_BITS)) as usize;
+        let entry = &self.cache[slot];
+        if entry.position == position && entry.search == self.number && entry.depth >= depth {
+            return entry.score;
+        }
+        let (mut total, mut cells) = (0.0, 0.0);
+        for spawned in model.spawns(position) {
+            let mut score = self.choose(model, spawned[1 - self.rare_tile], depth - 1);
+            if depth > 1 && self.rare_chance > 0.0 {
+                let rare = self.choose(model, spawned[self.rare_tile], depth - 2);
+                score += self.rare_chance * (rare - score);
+            }
+            total += score;
+            cells += 1.0;
+        }
+        let score = total / cells;
+        self.cache[slot] = Entry { position, score, search: self.number, depth };
+        score
+    }
+
+    /// The score of the best move, with `depth` more to follow it.
+    #[inline(always)]
+    fn choose<M: Model<Position = Position>>(
+        &mut self,
+        model: &M,
+        position: Position,
+        depth: i8,
+    ) -> f32 {
+        self.work += model.work();
+        let moves = model.moves(position);
+        let mut scores = moves.map(|(_, score)| score);
+        if depth == 0 {
+            return higher(highest(scores), self.loss);
+        }
+        // Of two sure losses, the later one is better.
+        let mut best = self.loss - f32::from(depth);
+        loop {
+            let way = index_of_highest(scores);
+            if scores[way] + M::MARGIN < best {
+                return best;
+            }
+            best = higher(best, self.expect(model, moves[way].0, depth));
+            scores[way] = ILLEGAL;
+        }
+    }
+}
+
+/// One instruction, where `f32::max` spends several more on NaN.
+#[inline(always)]
+pub fn higher(first: f32, second: f32) -> f32 {
+    if first > second { first } else { second }
+}
+
+#[inline(always)]
+fn highest(scores: [f32; 4]) -> f32 {
+    higher(higher(scores[0], scores[1]), higher(scores[2], scores[3]))
+}
+
+#[inline(always)]
+fn index_of_highest(scores: [f32; 4]) -> usize {
+    let across = usize::from(scores[1] > scores[0]);
+    let along = 2 + usize::from(scores[3] > scores[2]);
+    if scores[along] > scores[across] { along } else { across }
+}

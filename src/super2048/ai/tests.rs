@@ -1,0 +1,132 @@
+use proptest::prelude::*;
+
+use super::Direction::{Down, Left, Right, Up};
+use super::packed::Slides;
+use super::*;
+use crate::batch::testing;
+use crate::super2048::game::{Game, USUAL_FOUR_CHANCE};
+
+fn player() -> Player {
+    Player::new(Effort::Quick, USUAL_FOUR_CHANCE)
+}
+
+fn board<const SIDE: usize>(rows: [[u64; SIDE]; SIDE]) -> Board {
+    Board::from_rows(rows).unwrap()
+}
+
+/// Full and nearly full boards too, and tiles up to the largest that a file may hold.
+fn boards(sides: RangeInclusive<usize>) -> impl Strategy<Value = Board> {
+    (sides, 0..2_u8, prop::sample::select(vec![3_u8, 8, 17, 62])).prop_flat_map(
+        |(side, low, high)| {
+            prop::collection::vec(low..=high, side * side)
+                .prop_map(move |cells| Board::from_exponents(side, cells))
+        },
+    )
+}
+
+fn small_tiles() -> impl Strategy<Value = Packed> {
+    let board = |cells| Packed::new(&Board::from_exponents(4, cells)).unwrap();
+    prop::collection::vec(prop_oneof![0..4_u8, 0..15_u8], 16).prop_map(board)
+}
+
+proptest! {
+    #![proptest_config(testing::config())]
+
+    #[test]
+    fn exactly_the_legal_moves_have_values(
+        board in prop_oneof![boards(SIDES), boards(4..=4)], four_chance in 0..=100_u8
+    ) {
+        let values = Player::new(Effort::Quick, four_chance).values(&board);
+        let legal: Vec<Direction> = board.legal_moves().collect();
+        prop_assert_eq!(&values.legal().map(|(direction, _)| direction).collect::<Vec<_>>(), &legal);
+        prop_assert!(values.legal().all(|(_, value)| value.is_finite() && value <= 0.0));
+        prop_assert_eq!(values.best().is_some(), !legal.is_empty());
+    }
+
+    #[test]
+    fn packed_moves_follow_the_rule(packed in small_tiles()) {
+        for (direction, slid) in Direction::ALL.into_iter().zip(Slides::shared().all(packed)) {
+            let mut board = Board::from_exponents(4, packed.cells().to_vec());
+            board.slide(direction).unwrap();
+            prop_assert_eq!(board.exponents(), slid.cells());
+        }
+    }
+
+    #[test]
+    fn moves_turn_with_the_board(board in small_tiles()) {
+        let slides = Slides::shared();
+        for symmetry in Symmetry::all() {
+            let turned_last = slides.all(board).map(|slid| symmetry.apply(slid));
+            let turned_first = slides.all(symmetry.apply(board));
+            prop_assert_eq!(symmetry.apply_to_moves(turned_last), turned_first);
+            prop_assert_eq!(symmetry.undo_on_moves(turned_first), turned_last);
+        }
+    }
+
+    #[test]
+    fn the_search_remembers_nothing_of_earlier_boards(first in boards(3..=4), second in boards(3..=4)) {
+        let mut used = player();
+        used.values(&first);
+        prop_assert_eq!(used.values(&second), player().values(&second));
+    }
+}
+
+#[test]
+fn huge_tiles_keep_their_order_when_packed() {
+    let huge = board([[1 << 40, 65536, 65536, 32768], [4096, 2, 0, 0], [0; 4], [0; 4]]);
+    assert_eq!(Packed::new(&huge).unwrap().cells()[..6], [15, 14, 14, 13, 12, 1]);
+}
+
+#[test]
+fn huge_tiles_are_merged_toward_their_corner() {
+    for tile in [32768, 65536, 1 << 62] {
+        let pair = board([[tile, tile, 64, 2], [512, 128, 16, 4], [32, 8, 4, 2], [2, 4, 2, 8]]);
+        assert_eq!(player().best_move(&pair), Some(Left), "{tile}");
+    }
+}
+
+#[test]
+fn a_sure_loss_is_avoided() {
+    // Down fills the first column's gap, and leaves one at its top where no new tile can merge.
+    let three = board([[64, 128, 256], [32, 16, 8], [0, 4, 2]]);
+    assert_eq!(three.legal_moves().collect::<Vec<_>>(), [Left, Down]);
+    assert_eq!(player().best_move(&three), Some(Left));
+
+    let four = board([[0, 8, 16, 32], [64, 128, 256, 512], [1024, 32, 16, 8], [4, 2, 64, 128]]);
+    assert_eq!(four.legal_moves().collect::<Vec<_>>(), [Left, Up]);
+    assert_eq!(player().best_move(&four), Some(Up));
+}
+
+#[test]
+fn the_chance_of_a_four_decides_which_gap_is_safe() {
+    // A move left leaves the gap above the 2, and a move right leaves it above the 4.
+    let board = board([[8, 8, 64], [4, 128, 2], [256, 512, 32]]);
+    assert_eq!(Player::new(Effort::Quick, 0).best_move(&board), Some(Left));
+    assert_eq!(Player::new(Effort::Quick, 100).best_move(&board), Some(Right));
+}
+
+fn play(side: usize, seed: u64, most_moves: u64) -> Game {
+    let (mut game, mut player) = (Game::new(side, USUAL_FOUR_CHANCE, seed), player());
+    while game.moves() < most_moves
+        && let Some(direction) = player.best_move(game.board())
+    {
+        game.play(direction).unwrap();
+    }
+    game
+}
+
+#[test]
+fn every_side_is_played_far_better_than_at_random() {
+    // Random moves last about 30 turns on 3x3, 115 on 4x4 and 550 on 5x5.
+    for (side, moves) in [(3, 100), (4, 1500), (5, 2500)] {
+        let survivors = (0..4).filter(|&seed| !play(side, seed, moves).is_over()).count();
+        assert!(survivors >= 3, "{survivors} of 4 on side {side}");
+    }
+}
+
+#[test]
+fn the_largest_boards_are_kept_clear() {
+    let game = play(8, 0, 300);
+    let tiles = game.board().exponents().iter().filter(|&&exponent| exponent > 0).count();
+    assert!(game.moves() == 300 && tiles <= 16, "{}", game.board());
+}

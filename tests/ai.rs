@@ -1,0 +1,95 @@
+//! `super2048 ai`, as another program sees it. Single hints are in `fixtures/ai`.
+
+mod common;
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use common::{BINARY, run, stdout};
+use super2048::{Board, Direction};
+
+const QUICK_GAMES: [&str; 4] = ["ai", "play", "--effort", "quick"];
+
+fn quick_games(options: &str) -> String {
+    stdout(&[&QUICK_GAMES[..], &options.split(' ').collect::<Vec<_>>()].concat(), "")
+}
+
+fn field(json: &str, name: &str) -> u64 {
+    let (_, rest) = json.split_once(&format!(r#""{name}": "#)).unwrap();
+    rest.split([',', '}']).next().unwrap().parse().unwrap()
+}
+
+fn spawn(arguments: &[&str]) -> Child {
+    let mut command = Command::new(BINARY);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+#[test]
+fn a_whole_game_can_be_played_through_a_pipe() {
+    let mut child = spawn(&["ai", "hint", "--effort", "quick"]);
+    let mut boards = child.stdin.take().unwrap();
+    let mut hints = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut board = Board::from_rows([[2, 0, 0], [0, 0, 0], [0, 2, 0]]).unwrap();
+    for turn in 0.. {
+        write!(boards, "{board}").unwrap();
+        let hint = hints.next().unwrap().unwrap();
+        let Some(direction) = Direction::ALL.into_iter().find(|way| way.to_string() == hint) else {
+            assert_eq!(hint, "none");
+            assert!(turn > 50 && !Direction::ALL.into_iter().any(|way| board.can_slide(way)));
+            break;
+        };
+        assert!(board.slide(direction).unwrap().moved);
+        let mut rows = board.to_rows();
+        let mut empty: Vec<_> = rows.iter_mut().flatten().filter(|tile| **tile == 0).collect();
+        *empty.swap_remove(turn % empty.len()) = if turn % 10 == 9 { 4 } else { 2 };
+        board = Board::from_rows(rows).unwrap();
+    }
+    drop(boards);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_game_depends_on_its_seed_alone() {
+    let games = quick_games("--json --seed 7 --games 3 --threads 1");
+    assert_eq!(games.lines().map(|game| field(game, "seed")).collect::<Vec<_>>(), [7, 8, 9]);
+    assert_eq!(quick_games("--json --seed 7 --games 3 --threads 3"), games);
+    assert!(games.ends_with(&quick_games("--json --seed 9 --games 1")));
+}
+
+#[test]
+fn the_summary_describes_the_same_games() {
+    let games = quick_games("--json --seed 1 --games 2");
+    let mean = games.lines().map(|game| field(game, "score")).sum::<u64>() / 2;
+    let summary = quick_games("--seed 1 --games 2");
+    let start = format!("2 games from seed 1\nmean score    {mean} (standard error ");
+    assert!(summary.starts_with(&start) && summary.contains("100.0%  ####"), "{summary}");
+}
+
+#[test]
+fn the_chance_of_a_four_reaches_the_game() {
+    // The same tiles are built in half the moves.
+    let points_a_move = |percent: u8| {
+        let game = quick_games(&format!("--json --seed 1 --games 1 --four-chance {percent}"));
+        field(&game, "score") / field(&game, "moves")
+    };
+    assert!(points_a_move(100) > points_a_move(0) * 3 / 2);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_games_quietly() {
+    let mut child = spawn(&[&QUICK_GAMES[..], &["--json", "--games", "1000000000"]].concat());
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn bad_options_are_wrong_usage() {
+    for (option, value) in
+        [("--games", "0"), ("--threads", "0"), ("--four-chance", "101"), ("--effort", "9")]
+    {
+        let run = run(&["ai", "play", option, value], "");
+        assert!(run.code == 2 && run.stderr.contains(option), "{run:?}");
+    }
+}
