@@ -9,12 +9,17 @@
 //!
 //! For one board at a time, see [`Board`].
 
+// Some rules serve only the terminal games.
+#![cfg_attr(not(feature = "play"), allow(dead_code))]
+
 mod batch;
 // The binary's entry point, and no part of the library's API.
 #[doc(hidden)]
 pub mod cli;
 mod fifteen;
 mod judge;
+#[cfg(feature = "play")]
+mod play;
 mod progress;
 mod random;
 mod signals;

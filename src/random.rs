@@ -21,6 +21,11 @@ impl Random {
         RandomState::new().hash_one(())
     }
 
+    /// The seed of the game after the one with `seed`.
+    pub fn next_seed(seed: u64) -> u64 {
+        Self::new(seed).0.next_u64()
+    }
+
     /// A uniform number in `0..bound`. Panics if `bound` is 0.
     pub fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u64;

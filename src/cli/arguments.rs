@@ -40,6 +40,9 @@ pub enum Command {
     /// Suggest 2048 moves, or play whole games
     #[command(subcommand)]
     Ai(ai::Command),
+    /// Play 2048, Tetris or the 15-puzzle in the terminal
+    #[cfg(feature = "play")]
+    Play(super::play::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -6,6 +6,8 @@ mod input;
 mod judge;
 mod moves;
 mod output;
+#[cfg(feature = "play")]
+mod play;
 mod search_progress;
 mod solve;
 mod status;
@@ -17,7 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command};
-use status::Status;
+use status::{Status, WrongUsage};
 
 /// Runs the `super2048` command.
 pub fn main() -> ExitCode {
@@ -38,7 +40,7 @@ pub fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) && on_error == Status::Failure => Status::Success,
         Err(error) => {
             tell(format_args!("error: {error:#}"));
-            on_error
+            if error.is::<WrongUsage>() { Status::WrongUsage } else { on_error }
         }
     })
 }
@@ -49,6 +51,8 @@ fn run(arguments: Arguments) -> anyhow::Result<Status> {
         Some(Command::Move(arguments)) => moves::run(arguments)?,
         Some(Command::Judge(arguments)) => return judge::run(arguments),
         Some(Command::Ai(command)) => ai::run(command)?,
+        #[cfg(feature = "play")]
+        Some(Command::Play(arguments)) => play::run(arguments)?,
         Some(Command::Completions { shell }) => {
             // The generator panics on a failed write, so it gets a buffer.
             let mut script = Vec::new();

@@ -1,5 +1,7 @@
 //! How a command ends, and the exit code for that.
 
+use std::fmt;
+use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,3 +36,32 @@ impl From<Status> for ExitCode {
         })
     }
 }
+
+/// Wrong usage that shows only when arguments are seen together.
+#[derive(Debug)]
+pub struct WrongUsage(pub String);
+
+impl WrongUsage {
+    pub fn unless_within(
+        option: &str,
+        value: usize,
+        range: RangeInclusive<usize>,
+    ) -> Result<usize, Self> {
+        let complaint = || {
+            Self(format!(
+                "expected a {option} from {} to {}, found {value}",
+                range.start(),
+                range.end()
+            ))
+        };
+        range.contains(&value).then_some(value).ok_or_else(complaint)
+    }
+}
+
+impl fmt::Display for WrongUsage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WrongUsage {}

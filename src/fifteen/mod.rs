@@ -1,5 +1,6 @@
 //! The 15-puzzle and its smaller kin, solved in the fewest moves.
 
+pub mod game;
 mod layouts;
 mod patterns;
 pub mod puzzle;

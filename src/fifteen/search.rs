@@ -187,9 +187,9 @@ impl Search<'_> {
             let child = children.last_mut().expect("one was just added");
             (child.blank, child.previous, child.parent) = (next, node.blank, moves[index].0);
             child.tiles = node.tiles_after(next);
-            for view in 0..2 {
+            for (view, steps) in steps.iter().enumerate() {
                 let pattern = usize::from(self.owners[view][usize::from(node.tile(next))]);
-                let after = steps[view][index].finish();
+                let after = steps[index].finish();
                 child.sums[view] =
                     node.sums[view] + after.distance - node.positions[view][pattern].distance;
                 child.positions[view][pattern] = after;

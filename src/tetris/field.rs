@@ -81,10 +81,7 @@ impl Field {
     /// Calls `cleared` with each, from the top down, so that the numbers of those to come hold.
     #[inline]
     pub fn lock(&mut self, shape: &Shape, (x, y): Cell, mut cleared: impl FnMut(usize)) {
-        if self.counts.len() < y + SPAN {
-            self.counts.resize(y + SPAN, 0);
-            self.bits.resize((y + SPAN) * self.bytes_per_row, 0);
-        }
+        self.grow_to(y + SPAN);
         for (row, cells) in (y..).zip(shape.rows) {
             let start = row * self.bytes_per_row + x / 8;
             let pair: &mut [u8; 2] = span_mut(&mut self.bits, start);
@@ -101,6 +98,22 @@ impl Field {
             full ^= 1 << row;
             self.remove_row(y + row as usize);
             cleared(y + row as usize);
+        }
+    }
+
+    /// Fills one empty cell, and clears nothing.
+    pub fn fill(&mut self, (x, y): Cell) {
+        self.grow_to(y + 1);
+        self.bits[y * self.bytes_per_row + x / 8] |= 1 << (x % 8);
+        self.counts[y] += 1;
+        self.tops[x] = self.tops[x].max(y as i16 + 1);
+    }
+
+    #[inline]
+    fn grow_to(&mut self, rows: usize) {
+        if self.counts.len() < rows {
+            self.counts.resize(rows, 0);
+            self.bits.resize(rows * self.bytes_per_row, 0);
         }
     }
 

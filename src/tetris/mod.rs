@@ -1,6 +1,10 @@
 //! The contest's Tetris: pieces fall straight down, and the answer is the field they leave.
 
+#[cfg(feature = "play")]
+pub mod falling;
 pub mod field;
+#[cfg(feature = "play")]
+pub mod game;
 pub mod piece;
 pub mod reader;
 #[cfg(test)]

@@ -13,7 +13,7 @@ use arguments::{CheckArguments, GenerateArguments, StressArguments, Task, Valida
 
 use super::arguments::ProblemName;
 use super::output::Output;
-use super::{Status, input, note};
+use super::{Status, WrongUsage, input, note};
 use crate::batch::{Cases, counted, quote_path};
 use crate::judge::check::{Outcome, check};
 use crate::judge::stress::{Program, stress};
@@ -97,13 +97,7 @@ fn run_generate<J: Judged>(arguments: &GenerateArguments) -> Result<Status> {
     let mut limits = J::limits(arguments.set.into());
     limits.cases = arguments.cases.unwrap_or(limits.cases);
     if let Some(size) = arguments.size {
-        if !J::SIZES.contains(&size) {
-            let (least, most) = J::SIZES.into_inner();
-            super::tell(format_args!(
-                "error: expected a --size from {least} to {most}, found {size}"
-            ));
-            return Ok(Status::WrongUsage);
-        }
+        WrongUsage::unless_within("--size", size, J::SIZES)?;
         limits.sizes = size..=size;
     }
     let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

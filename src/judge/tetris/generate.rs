@@ -46,7 +46,7 @@ pub fn case(index: u64, limits: &Limits, random: &mut Random) -> Case {
             }
         }
         // One row short, with pieces to read after the end.
-        4 if index % 2 == 0 => height = Some(peak(&game).saturating_sub(1)),
+        4 if index.is_multiple_of(2) => height = Some(peak(&game).saturating_sub(1)),
         _ => {}
     }
     let roomy = if index % 20 == 1 { most } else { random.between(peak(&game).min(most), most) };

@@ -1,0 +1,63 @@
+//! `super2048 play`.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::arguments::ProblemName;
+use super::status::WrongUsage;
+use crate::play::fifteen::{self, PlayFifteen};
+use crate::play::super2048::{self, Play2048};
+use crate::play::tetris::PlayTetris;
+use crate::play::{Start, play};
+use crate::random::Random;
+use crate::super2048::game::USUAL_FOUR_CHANCE;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Which game
+    #[arg(default_value = "2048")]
+    game: ProblemName,
+    /// Start afresh, instead of resuming the saved game
+    #[arg(long)]
+    new: bool,
+    /// Start afresh with this seed, which always deals the same game
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The board's side: 2 to 8 for 2048, 3 or 4 for fifteen [default: 4, or the saved game's]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// How often a new tile is a 4, in 2048 [default: 10, or the saved game's]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
+    four_chance: Option<u8>,
+}
+
+pub fn run(Arguments { game, new, seed, size, four_chance }: Arguments) -> Result<()> {
+    let start = match (new || seed.is_some(), size.is_some() || four_chance.is_some()) {
+        (true, _) => Start::Fresh,
+        (false, true) => Start::Saved,
+        (false, false) => Start::Latest,
+    };
+    let seed = seed.unwrap_or_else(Random::fresh_seed);
+    let side = |sides: RangeInclusive<usize>| {
+        WrongUsage::unless_within("--size", size.unwrap_or(4), sides)
+    };
+    let warn = |warning: String| super::tell(format_args!("warning: {warning}"));
+    ensure!(
+        four_chance.is_none() || matches!(game, ProblemName::Super2048),
+        WrongUsage("--four-chance is for 2048 only".to_owned())
+    );
+    match game {
+        ProblemName::Super2048 => play(
+            Play2048::new(side(super2048::SIDES)?, four_chance.unwrap_or(USUAL_FOUR_CHANCE), seed),
+            start,
+            warn,
+        ),
+        ProblemName::Tetris => {
+            ensure!(size.is_none(), WrongUsage("Tetris has no --size".to_owned()));
+            play(PlayTetris::new(seed), start, warn)
+        }
+        ProblemName::Fifteen => play(PlayFifteen::new(side(fifteen::SIDES)?, seed), start, warn),
+    }
+}

@@ -1,0 +1,110 @@
+//! The piece that the player steers, turned by the Super Rotation System (SRS).
+
+use serde::{Deserialize, Serialize};
+
+use super::field::Field;
+use super::piece::{Cell, Piece, ROTATIONS, Shape};
+
+/// In the order of the contest's types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    S,
+    Z,
+    L,
+    J,
+    O,
+    I,
+    T,
+}
+
+impl Kind {
+    pub const ALL: [Self; 7] = [Self::S, Self::Z, Self::L, Self::J, Self::O, Self::I, Self::T];
+
+    pub fn letter(self) -> char {
+        b"SZLJOIT"[self as usize].into()
+    }
+
+    /// After `turns` quarter turns clockwise from the way it enters.
+    pub fn shape(self, turns: usize) -> &'static Shape {
+        let entering = [1, 1, 1, 3, 0, 1, 0][self as usize];
+        let rotation = (entering + ROTATIONS - turns % ROTATIONS) % ROTATIONS;
+        Piece { kind: self as usize + 1, rotation, x: 0 }.shape()
+    }
+}
+
+type Offset = (isize, isize);
+
+/// By the turns made so far: where else a clockwise turn may put the piece, with y going up. The
+/// turn back tries the opposites.
+const KICKS: [[Offset; 4]; ROTATIONS] = [
+    [(-1, 0), (-1, 1), (0, -2), (-1, -2)],
+    [(1, 0), (1, -1), (0, 2), (1, 2)],
+    [(1, 0), (1, 1), (0, -2), (1, -2)],
+    [(-1, 0), (-1, -1), (0, 2), (-1, 2)],
+];
+const KICKS_OF_I: [[Offset; 4]; ROTATIONS] = [
+    [(-2, 0), (1, 0), (-2, -1), (1, 2)],
+    [(-1, 0), (2, 0), (-1, 2), (2, -1)],
+    [(2, 0), (-1, 0), (2, 1), (-1, -2)],
+    [(1, 0), (-2, 0), (1, -2), (-2, 1)],
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Falling {
+    pub kind: Kind,
+    /// Clockwise, 0 to 3.
+    pub turns: u8,
+    /// Of its leftmost and lowest cells.
+    pub x: u8,
+    pub y: u8,
+}
+
+impl Falling {
+    pub fn shape(self) -> &'static Shape {
+        self.kind.shape(self.turns.into())
+    }
+
+    pub fn corner(self) -> Cell {
+        (self.x.into(), self.y.into())
+    }
+
+    pub fn cells(self) -> [Cell; 4] {
+        self.shape().cells_at(self.corner())
+    }
+
+    pub fn fits(self, field: &Field) -> bool {
+        !field.collides(self.shape(), self.corner())
+    }
+
+    pub fn shifted(self, (right, up): Offset, field: &Field) -> Option<Self> {
+        let shift = |place: u8, by: isize| u8::try_from(isize::from(place) + by).ok();
+        Some(Self { x: shift(self.x, right)?, y: shift(self.y, up)?, ..self })
+            .filter(|piece| piece.fits(field))
+    }
+
+    /// As far down as it can go.
+    pub fn dropped(self, field: &Field) -> Self {
+        self.shifted((0, -1), field).map_or(self, |lower| lower.dropped(field))
+    }
+
+    pub fn turned(self, clockwise: bool, field: &Field) -> Option<Self> {
+        let turned = Self { turns: (self.turns % 4 + if clockwise { 1 } else { 3 }) % 4, ..self };
+        let (row, sign) = if clockwise { (self.turns % 4, 1) } else { (turned.turns, -1) };
+        let kicks = if self.kind == Kind::I { KICKS_OF_I } else { KICKS }[usize::from(row)];
+        let (from, to) = (self.place_in_box(), turned.place_in_box());
+        let kicked = |(x, y): Offset| {
+            turned.shifted((to.0 - from.0 + sign * x, to.1 - from.1 + sign * y), field)
+        };
+        [(0, 0)].into_iter().chain(kicks).find_map(kicked)
+    }
+
+    /// A piece turns inside a square box, which stays still. This is where in the box it lies.
+    fn place_in_box(self) -> Offset {
+        let places = match self.kind {
+            Kind::O => [(0, 0); 4],
+            Kind::I => [(0, 2), (2, 0), (0, 1), (1, 0)],
+            _ => [(0, 1), (1, 0), (0, 0), (0, 0)],
+        };
+        places[usize::from(self.turns % 4)]
+    }
+}

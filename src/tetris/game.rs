@@ -1,0 +1,242 @@
+//! A game of Tetris. It has no clock: it takes an action, or is told how much time has passed.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::falling::{Falling, Kind};
+use super::field::Field;
+use crate::random::Random;
+
+pub const WIDTH: usize = 10;
+pub const HEIGHT: usize = 20;
+/// With unseen rows above, to enter and turn in.
+const FULL_HEIGHT: usize = HEIGHT + 4;
+
+/// By level from 1: the milliseconds that a piece takes to fall one row.
+const FALL_TIMES: [u64; 15] = [1000, 793, 618, 473, 355, 262, 190, 135, 94, 64, 43, 28, 18, 11, 7];
+const LINES_A_LEVEL: u64 = 10;
+/// By rows cleared at once. They are multiplied by the level.
+const POINTS: [u64; 5] = [0, 100, 300, 500, 800];
+
+/// How long a resting piece may still be moved, and how often a move starts that time again.
+const LOCK_DELAY: Duration = Duration::from_millis(500);
+const MAX_REPRIEVES: u32 = 15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Left,
+    Right,
+    TurnClockwise,
+    TurnCounterclockwise,
+    SoftDrop,
+    HardDrop,
+    Hold,
+}
+
+/// All that a saved game holds. Its fields are the file's, and must not change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    pub seed: u64,
+    /// How many pieces have come out of the bags.
+    pub dealt: u64,
+    pub score: u64,
+    pub lines: u64,
+    /// `None` when the game is over.
+    pub falling: Option<Falling>,
+    pub held: Option<Kind>,
+    pub may_hold: bool,
+    /// From the floor up: `.`, or the letter of the piece that a cell came from.
+    pub rows: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    state: State,
+    field: Field,
+    /// Since the piece last fell, or was reprieved.
+    waited: Duration,
+    reprieves: u32,
+    lowest: u8,
+}
+
+impl Game {
+    pub fn new(seed: u64) -> Self {
+        let state = State {
+            seed,
+            dealt: 0,
+            score: 0,
+            lines: 0,
+            falling: None,
+            held: None,
+            may_hold: true,
+            rows: Vec::new(),
+        };
+        let mut game = Self::restore(state).expect("an empty field is valid");
+        game.enter_next();
+        game
+    }
+
+    /// `None` if no game can be in this state.
+    pub fn restore(state: State) -> Option<Self> {
+        let mut field = Field::new(WIDTH, FULL_HEIGHT);
+        let is_cell = |letter: char| letter == '.' || Kind::ALL.map(Kind::letter).contains(&letter);
+        for (y, row) in state.rows.iter().enumerate() {
+            (y < FULL_HEIGHT
+                && row.len() == WIDTH
+                && row.contains('.')
+                && row.chars().all(is_cell))
+            .then_some(())?;
+            row.match_indices(|letter| letter != '.').for_each(|(x, _)| field.fill((x, y)));
+        }
+        let has_room_to_count = state.dealt.max(state.score).max(state.lines) < 1 << 48;
+        let is_valid = has_room_to_count && state.falling.is_none_or(|piece| piece.fits(&field));
+        is_valid.then_some(Self {
+            state,
+            field,
+            waited: Duration::ZERO,
+            reprieves: 0,
+            lowest: u8::MAX,
+        })
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.state.falling.is_none()
+    }
+
+    pub fn level(&self) -> u64 {
+        1 + self.state.lines / LINES_A_LEVEL
+    }
+
+    /// Where the piece would land.
+    pub fn ghost(&self) -> Option<Falling> {
+        self.state.falling.map(|piece| piece.dropped(&self.field))
+    }
+
+    /// The piece that comes after `ahead` others. Every seven are the seven kinds, shuffled.
+    pub fn upcoming(&self, ahead: u64) -> Kind {
+        let number = self.state.dealt + ahead;
+        let mut bag = Kind::ALL;
+        Random::new(self.state.seed ^ (number / 7).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            .shuffle(&mut bag);
+        bag[(number % 7) as usize]
+    }
+
+    pub fn act(&mut self, action: Action) {
+        let Some(piece) = self.state.falling else { return };
+        let field = &self.field;
+        match action {
+            Action::Left => self.steer(piece.shifted((-1, 0), field)),
+            Action::Right => self.steer(piece.shifted((1, 0), field)),
+            Action::TurnClockwise => self.steer(piece.turned(true, field)),
+            Action::TurnCounterclockwise => self.steer(piece.turned(false, field)),
+            Action::SoftDrop => self.state.score += u64::from(self.fall()),
+            Action::HardDrop => {
+                let landed = piece.dropped(field);
+                self.state.score += 2 * u64::from(piece.y - landed.y);
+                self.lock(landed);
+            }
+            Action::Hold if self.state.may_hold => {
+                match self.state.held.replace(piece.kind) {
+                    Some(kind) => self.enter(kind),
+                    None => self.enter_next(),
+                }
+                self.state.may_hold = false;
+            }
+            Action::Hold => {}
+        }
+    }
+
+    /// How long until the piece falls or locks.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.state.falling.map(|_| self.period().saturating_sub(self.waited))
+    }
+
+    pub fn tick(&mut self, mut elapsed: Duration) {
+        while let Some((piece, left)) = self.state.falling.zip(self.time_left()) {
+            let Some(rest) = elapsed.checked_sub(left) else { break };
+            elapsed = rest;
+            if !self.fall() {
+                self.lock(piece);
+            }
+        }
+        self.waited += elapsed;
+    }
+
+    fn is_resting(&self) -> bool {
+        self.ghost() == self.state.falling
+    }
+
+    fn period(&self) -> Duration {
+        let level = self.level().min(FALL_TIMES.len() as u64) as usize;
+        if self.is_resting() { LOCK_DELAY } else { Duration::from_millis(FALL_TIMES[level - 1]) }
+    }
+
+    fn steer(&mut self, moved: Option<Falling>) {
+        let Some(moved) = moved else { return };
+        let was_resting = self.is_resting();
+        self.state.falling = Some(moved);
+        if (was_resting || self.is_resting()) && self.reprieves < MAX_REPRIEVES {
+            self.reprieves += 1;
+            self.waited = Duration::ZERO;
+        }
+    }
+
+    /// Lowers the piece by a row, if it can go.
+    fn fall(&mut self) -> bool {
+        let Some(lower) = self.state.falling.and_then(|piece| piece.shifted((0, -1), &self.field))
+        else {
+            return false;
+        };
+        self.state.falling = Some(lower);
+        if lower.y < self.lowest {
+            (self.lowest, self.reprieves) = (lower.y, 0);
+        }
+        // Kicking a piece up must not buy it time for ever.
+        let is_spent = self.reprieves == MAX_REPRIEVES && self.is_resting();
+        self.waited = if is_spent { LOCK_DELAY } else { Duration::ZERO };
+        true
+    }
+
+    fn lock(&mut self, piece: Falling) {
+        let rows = &mut self.state.rows;
+        for (x, y) in piece.cells() {
+            rows.resize(rows.len().max(y + 1), ".".repeat(WIDTH));
+            rows[y].replace_range(x..=x, &piece.kind.letter().to_string());
+        }
+        let before = rows.len();
+        self.field.lock(piece.shape(), piece.corner(), |y| drop(rows.remove(y)));
+        let cleared = before - rows.len();
+        self.state.score += POINTS[cleared] * self.level();
+        self.state.lines += cleared as u64;
+        (self.state.falling, self.state.may_hold) = (None, true);
+        if usize::from(piece.y) < HEIGHT {
+            self.enter_next();
+        }
+    }
+
+    fn enter_next(&mut self) {
+        let kind = self.upcoming(0);
+        self.state.dealt += 1;
+        self.enter(kind);
+    }
+
+    /// A piece enters just above the field, and drops into view at once if there is room.
+    fn enter(&mut self, kind: Kind) {
+        let shape = kind.shape(0);
+        let piece =
+            Falling { kind, turns: 0, x: ((WIDTH - shape.width) / 2) as u8, y: HEIGHT as u8 };
+        self.state.falling = piece.fits(&self.field).then_some(piece);
+        (self.waited, self.reprieves, self.lowest) = (Duration::ZERO, 0, piece.y);
+        for _ in 0..shape.height {
+            self.fall();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

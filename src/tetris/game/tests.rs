@@ -1,0 +1,138 @@
+use super::Action::*;
+use super::*;
+
+const MILLISECOND: Duration = Duration::from_millis(1);
+
+/// `rows` go from the top down.
+fn game(rows: &[&str], kind: Kind, turns: u8, x: u8, y: u8) -> Game {
+    let rows = rows.iter().rev().map(ToString::to_string).collect();
+    let falling = Some(Falling { kind, turns, x, y });
+    Game::restore(State { rows, falling, ..Game::new(1).state }).unwrap()
+}
+
+fn piece(game: &Game) -> Falling {
+    game.state.falling.unwrap()
+}
+
+#[test]
+fn every_bag_holds_all_seven() {
+    let game = Game::restore(State { dealt: 0, ..Game::new(5).state }).unwrap();
+    let bag = |number: u64| {
+        String::from_iter((0..7).map(|index| game.upcoming(7 * number + index).letter()))
+    };
+    assert!((0..50).all(|number| "SZLJOIT".chars().all(|letter| bag(number).contains(letter))));
+    assert_ne!(bag(0), bag(1));
+}
+
+#[test]
+fn pieces_enter_flat_side_down_and_turn_about_a_fixed_box() {
+    let bottoms = Kind::ALL.map(|kind| (kind.shape(0).rows[1], kind.shape(0).rows[0]));
+    // Bit 0 is the left column.
+    assert_eq!(
+        bottoms,
+        [
+            (0b110, 0b011),
+            (0b011, 0b110),
+            (0b100, 0b111),
+            (0b001, 0b111),
+            (0b11, 0b11),
+            (0, 0b1111),
+            (0b010, 0b111)
+        ]
+    );
+    for kind in Kind::ALL {
+        for actions in [
+            &[TurnClockwise; 4][..],
+            &[TurnCounterclockwise; 4],
+            &[TurnClockwise, TurnCounterclockwise],
+        ] {
+            let mut game = game(&[], kind, 0, 3, 10);
+            actions.iter().for_each(|&action| game.act(action));
+            assert_eq!(piece(&game), Falling { kind, turns: 0, x: 3, y: 10 });
+        }
+    }
+}
+
+#[test]
+fn a_piece_kicks_off_the_wall() {
+    let mut upright = game(&[], Kind::I, 1, 0, 10);
+    upright.act(TurnCounterclockwise);
+    assert_eq!(piece(&upright), Falling { kind: Kind::I, turns: 0, x: 0, y: 12 });
+}
+
+#[test]
+fn the_last_kick_makes_a_t_spin_triple() {
+    let rows = ["OO........", "O.........", "O.OOOOOOOO", "O..OOOOOOO", "O.OOOOOOOO"];
+    let mut game = game(&rows, Kind::T, 0, 1, 3);
+    game.act(TurnClockwise);
+    game.act(HardDrop);
+    assert_eq!((game.state.lines, game.state.score), (3, 500));
+    assert_eq!(game.state.rows, ["O.........", "OO........"]);
+}
+
+#[test]
+fn four_adjacent_rows_clear_and_score_by_the_level_they_were_made_on() {
+    let mut game = game(&[".JJJJJJJJJ"; 4], Kind::I, 1, 0, 10);
+    game.state.lines = 19;
+    game.act(HardDrop);
+    assert_eq!((game.state.score, game.level(), game.state.rows.len()), (2 * 10 + 2 * 800, 3, 0));
+    assert_eq!(game.time_left(), Some(618 * MILLISECOND));
+}
+
+#[test]
+fn a_piece_falls_a_row_a_second_and_locks_after_a_delay() {
+    let mut game = game(&[], Kind::O, 0, 4, 2);
+    game.tick(1999 * MILLISECOND);
+    assert_eq!(piece(&game).y, 1);
+    game.tick(500 * MILLISECOND);
+    assert!(game.state.rows.is_empty());
+    game.tick(MILLISECOND);
+    assert_eq!(game.state.rows, ["....OO...."; 2]);
+}
+
+#[test]
+fn moving_delays_the_lock_only_so_often() {
+    let mut game = game(&[], Kind::O, 0, 4, 0);
+    let mut moves = 0;
+    while game.state.rows.is_empty() {
+        game.act(if moves % 2 == 0 { Left } else { Right });
+        game.tick(400 * MILLISECOND);
+        moves += 1;
+    }
+    assert_eq!(moves, MAX_REPRIEVES + 1);
+}
+
+#[test]
+fn hold_works_once_a_piece() {
+    let mut game = Game::new(1);
+    let (first, second) = (piece(&game).kind, game.upcoming(0));
+    game.act(Hold);
+    game.act(Hold);
+    assert_eq!((game.state.held, piece(&game).kind), (Some(first), second));
+    game.act(HardDrop);
+    game.act(Hold);
+    assert_eq!(piece(&game).kind, first);
+}
+
+#[test]
+fn random_play_ends_and_can_be_saved_at_any_point() {
+    for seed in 0..30 {
+        let (mut game, mut random) = (Game::new(seed), Random::new(seed));
+        while !game.is_over() {
+            game.act(random.pick(&[
+                Left,
+                Left,
+                Right,
+                Right,
+                TurnClockwise,
+                TurnCounterclockwise,
+                SoftDrop,
+                Hold,
+            ]));
+            game.tick(700 * MILLISECOND);
+            let restored = Game::restore(game.state.clone()).unwrap();
+            assert!((0..WIDTH).all(|x| restored.field.top(x) == game.field.top(x)));
+        }
+        assert!(game.state.rows.len() >= HEIGHT);
+    }
+}

@@ -1,0 +1,101 @@
+//! What all three games owe the terminal.
+
+use rustix::process::{Signal, WaitOptions, waitpid};
+use tempfile::tempdir;
+use vt100::Color;
+
+use crate::common::run;
+use crate::window::Window;
+
+const GAMES: [&str; 3] = ["play --seed 1", "play tetris --seed 1", "play fifteen --seed 1"];
+
+#[test]
+fn without_a_terminal_there_is_a_clear_error() {
+    let refused = run(&["play"], "");
+    assert_eq!(
+        (refused.code, refused.stderr.as_str()),
+        (1, "error: `play` needs a terminal on stdin and stdout\n")
+    );
+    for arguments in [
+        "play --size 9",
+        "play fifteen --size 2",
+        "play tetris --size 4",
+        "play fifteen --four-chance 5",
+    ] {
+        assert_eq!(run(&Vec::from_iter(arguments.split(' ')), "").code, 2, "{arguments}");
+    }
+}
+
+#[test]
+fn the_solver_tells_a_terminal_what_it_waits_for() {
+    let home = tempdir().unwrap();
+    let mut window = Window::open("", home.path());
+    window.shows("waiting for the number of cases").press("1\r1 up\r8\r").shows("Case #1:\n8");
+    assert!(window.press("\x04").ends().success());
+}
+
+#[test]
+fn every_way_out_restores_the_terminal() {
+    let home = tempdir().unwrap();
+    for game in GAMES {
+        for key in ["q", "Q", "\x03"] {
+            let mut window = Window::open(game, home.path());
+            assert!(!window.shows("quit").is_restored());
+            assert!(window.press(key).ends().success());
+        }
+        for signal in [Signal::TERM, Signal::HUP, Signal::INT] {
+            let status = Window::open(game, home.path()).shows("quit").signal(signal).ends();
+            assert!(status.signal().is_some(), "{status}");
+        }
+    }
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back_and_takes_it_again() {
+    let home = tempdir().unwrap();
+    let mut window = Window::open("play --seed 1", home.path());
+    let before = window.shows("merged").text();
+    window.press("\x1a").until(Window::is_restored);
+    assert!(waitpid(Some(window.id()), WaitOptions::UNTRACED).unwrap().unwrap().1.stopped());
+    window
+        .signal(Signal::CONT)
+        .until(|window| window.text() == before)
+        .press("s")
+        .shows("Moves 1")
+        .quit();
+}
+
+#[test]
+fn a_small_window_pauses_and_the_game_is_intact_afterwards() {
+    let home = tempdir().unwrap();
+    for (game, start, sign) in [
+        (GAMES[0], "s", "Moves 1"),
+        (GAMES[1], " p", "restarts"),
+        (GAMES[2], "\r", "show solution"),
+    ] {
+        let mut window = Window::open(game, home.path());
+        let before = window.shows("quit").press(start).shows(sign).shows("quit").text();
+        window.resize(10, 3).shows("Too small").resize(1, 1).resize(80, 24);
+        window.until(|window| window.text() == before).quit();
+    }
+    let mut running = Window::open(GAMES[1], home.path());
+    running.shows("quit").resize(10, 3).shows("Too small").resize(80, 24).shows("p goes on").quit();
+}
+
+#[test]
+fn colours_come_in_pairs_or_not_at_all() {
+    let home = tempdir().unwrap();
+    for game in GAMES {
+        for no_color in ["", "1"] {
+            let mut window = Window::with_environment(game, home.path(), &[("NO_COLOR", no_color)]);
+            let screen = window.shows("quit").screen();
+            let cells = (0..24)
+                .flat_map(|row| (0..80).map(move |column| screen.cell(row, column).unwrap()));
+            let is_set: Vec<[bool; 2]> = cells
+                .map(|cell| [cell.fgcolor(), cell.bgcolor()].map(|colour| colour != Color::Default))
+                .collect();
+            assert!(is_set.iter().all(|[ink, paper]| ink == paper));
+            assert_eq!(is_set.contains(&[true; 2]), no_color.is_empty());
+        }
+    }
+}
