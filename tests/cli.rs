@@ -134,3 +134,31 @@ mod unix {
         assert_eq!(child.wait().unwrap().code(), Some(1));
     }
 }
+
+#[test]
+fn a_near_miss_gets_a_suggestion() {
+    for (call, meant) in [
+        ("mvoe left --json", "move"),
+        ("check a b", "judge check"),
+        ("tetris a", "--problem tetris"),
+    ] {
+        let run = run(&Vec::from_iter(call.split(' ')), "");
+        assert!(
+            run.code == 2 && run.stderr.contains(&format!("did you mean `super2048 {meant}`?")),
+            "{run:?}"
+        );
+    }
+    assert_eq!(run(&["-o", "out", "move", "left"], "2").code, 2);
+    assert_eq!(
+        stdout(&["--problem", "fifteen", "judge", "validate"], "1\n1 2\n3 0\n"),
+        "valid: 1 case\n"
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_failed_write_calls_off_the_searches() {
+    let hardest = "0 12 9 13\n15 11 10 14\n3 7 2 5\n4 8 6 1\n".repeat(99);
+    let input = format!("100\n1 2\n3 0\n{hardest}");
+    assert_eq!(run(&["--problem", "fifteen", "--threads", "4", "-o", "/dev/full"], input).code, 1);
+}

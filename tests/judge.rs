@@ -77,6 +77,14 @@ fn a_mistake_is_named_only_if_it_explains_every_case() {
 }
 
 #[test]
+fn a_malformed_case_is_counted_apart_and_hides_no_mistake() {
+    let input = "3\n3 left\n2 2 4\n0 0 0\n0 0 0\n1 up\n2\n1 up\n2\n";
+    let (run, _) = check("in -", input, "", "Case #1: 8 0 0 0 0 0 0 0 0 Case 2: 2 Case #3: 2");
+    let start = "wrong answer: 1 of 3 cases is wrong\n2 more cannot be read, the first being case 2: expected";
+    assert!(run.stdout.starts_with(start) && run.stdout.contains("merges again"), "{run:?}");
+}
+
+#[test]
 fn a_fault_in_input_answer_or_the_call_exits_3() {
     let calls = [
         ("in -", "2\n1 up\n2\n1 up\n3\n", ANSWER),
@@ -117,7 +125,7 @@ fn any_shortest_puzzle_solution_is_accepted() {
         ("6 DRULDR", 0, "accepted"),
         ("6 rdlurd", 0, "accepted"),
         ("8 DUDRULDR", 1, "solved in 8 moves, but 6 will do"),
-        ("6 ULDRUL", 1, "the letters say where the blank goes"),
+        ("6 ULDRUL", 1, "the letters are the blank's way"),
         ("2 DR", 1, "do not reach the goal"),
         ("IMPOSSIBLE", 1, "the board can be solved"),
         ("5 DRULDR", 2, "expected a count and that many"),
@@ -166,7 +174,7 @@ fn generated_files_are_frozen() {
         };
         fnv(calls.map(generate).concat())
     });
-    assert_eq!(hashes, [6594355668334857128, 1936607545679409126, 7824860206023110635]);
+    assert_eq!(hashes, [6594355668334857128, 13746845666042290058, 7824860206023110635]);
 }
 
 #[test]

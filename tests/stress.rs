@@ -50,6 +50,12 @@ fn merging_twice_ends_as_three_tiles() {
 }
 
 #[test]
+fn no_mistake_is_named_that_earlier_rounds_speak_against() {
+    let (run, saved) = stress_awk("stops-at-1024");
+    assert!(saved.starts_with("1\n2 ") && !run.stdout.contains("mistake"), "{run:?}");
+}
+
+#[test]
 fn state_that_is_not_reset_keeps_two_cases() {
     let saved = stress_awk("keeps-state").1;
     assert!(saved.starts_with("2\n") && saved.lines().count() == 5, "{saved}");

@@ -58,6 +58,11 @@ impl<'a> Answers<'a> {
         self.advance(length + 2);
     }
 
+    /// False once the output has failed.
+    pub fn are_wanted(&self) -> bool {
+        !self.sink.has_failed()
+    }
+
     pub fn push(&mut self, text: &[u8]) {
         self.room(text.len())[..text.len()].copy_from_slice(text);
         self.advance(text.len());

@@ -35,8 +35,11 @@ impl<R: Read> Cases<R> {
             if is_binary(line.text) {
                 return Err(line.unexpected(EXPECTED, format_args!("binary data: {line}")));
             }
+            if !is_title(line) {
+                return Err(line.unexpected(EXPECTED, line));
+            }
             first_fault.get_or_insert_with(|| line.unexpected(EXPECTED, line));
-            if notes.len() == MAX_TITLE_LINES || !is_title(line) || P::opens_case(line) {
+            if notes.len() == MAX_TITLE_LINES || P::opens_case(line) {
                 break;
             }
             notes.push(skipped_title(line));

@@ -32,7 +32,7 @@ impl<R: Read> Decoder<R> {
             [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
             [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
             [_, 0, ..] if zero_at_every(1) => Some(u16::from_le_bytes),
-            [0, _, 0, ..] if zero_at_every(0) => Some(u16::from_be_bytes),
+            [0, _, ..] if zero_at_every(0) => Some(u16::from_be_bytes),
             _ => return false,
         };
         self.undecoded = unread.to_vec();

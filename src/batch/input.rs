@@ -96,8 +96,12 @@ impl<R: Read> Input<R> {
         Ok(self.bytes_buffered != before)
     }
 
-    /// Whether going on means waiting for the source.
-    pub fn is_drained(&self) -> bool {
+    /// Whether going on means waiting for the source: a few blank lines at most are buffered.
+    pub fn is_idle(&self) -> bool {
+        self.end - self.start <= 8 && self.buffer[self.start..self.end].trim_ascii().is_empty()
+    }
+
+    fn is_drained(&self) -> bool {
         self.start == self.end
     }
 
@@ -107,8 +111,14 @@ impl<R: Read> Input<R> {
 
     fn take_line(&mut self) -> Result<Option<Range<usize>>> {
         let mut line_end = self.find_line_end()?;
+        // A first line that is blank is too short to show its encoding.
+        let least = if self.lines_read == 0 { 2 } else { 0 };
+        if self.end - self.start < least && !self.ended {
+            self.refill()?;
+        }
         let unread = &self.buffer[self.start..self.end];
-        if self.source.switch_at(&unread[..line_end - self.start], unread) {
+        let sample = (line_end - self.start).max(least).min(unread.len());
+        if self.source.switch_at(&unread[..sample], unread) {
             (self.start, self.end, self.ended) = (BEHIND, BEHIND, false);
             line_end = self.find_line_end()?;
         }

@@ -28,6 +28,8 @@ pub struct Chunk {
 pub trait Sink {
     /// Takes a chunk, and gives a buffer to reuse, which may be empty.
     fn send(&self, chunk: Chunk) -> Vec<u8>;
+
+    fn has_failed(&self) -> bool;
 }
 
 pub struct Ordered<W> {
@@ -64,10 +66,6 @@ impl<W: Write> Ordered<W> {
         self.written.notify_all();
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.lock().failure.is_some()
-    }
-
     pub fn finish(self) -> io::Result<()> {
         self.lock().failure.take().map_or(Ok(()), Err)
     }
@@ -94,6 +92,10 @@ impl<W: Write> Ordered<W> {
 }
 
 impl<W: Write> Sink for Ordered<W> {
+    fn has_failed(&self) -> bool {
+        self.lock().failure.is_some()
+    }
+
     fn send(&self, mut chunk: Chunk) -> Vec<u8> {
         let place = chunk.place;
         let kept = (chunk.length <= SMALL_CHUNK).then(|| {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use super::input::READ_SIZE;
-use super::ordered::Ordered;
+use super::ordered::{Ordered, Sink};
 use super::{Answers, Cases, Error, Problem, Result};
 use crate::threads::{Threads, spawn_helper};
 
@@ -96,7 +96,7 @@ impl<'a, P: Problem, R: Read, W: Write> Job<'a, P, R, W> {
                 end => return Some(end.map(drop)),
             }
             // Someone who types the cases should see each answer before the next read.
-            if cases.input.is_drained() || cases.input.bytes_read() >= enough || P::is_full(batch) {
+            if cases.input.is_idle() || cases.input.bytes_read() >= enough || P::is_full(batch) {
                 return None;
             }
         }

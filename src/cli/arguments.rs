@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::output::Output;
+use super::status::WrongUsage;
 use super::{ai, input, judge, moves};
 
 const ABOUT: &str = "\
@@ -19,16 +20,31 @@ Solve a Kick Start \"Super 2048\" file:  super2048 < input.in > output.out
   0 4";
 
 #[derive(Parser)]
-#[command(version, about = ABOUT, args_conflicts_with_subcommands = true)]
+#[command(version, about = ABOUT, override_usage = "super2048 [OPTIONS] [FILE]\n       super2048 <COMMAND>")]
 #[command(after_help = "Exit status: 0 solved, 1 bad input or an I/O error, 2 wrong usage.")]
 pub struct Arguments {
-    /// Which problem the input poses
-    #[arg(long, default_value = "2048")]
-    pub problem: ProblemName,
+    /// Which problem the input poses [default: 2048]
+    #[arg(long)]
+    pub problem: Option<ProblemName>,
     #[command(flatten)]
     pub files: Files,
     #[command(subcommand)]
     pub command: Option<Command>,
+}
+
+impl Arguments {
+    /// The solver's options mean nothing before a subcommand, but for `--problem` before `judge`.
+    pub fn check_placement(&self) -> Result<(), WrongUsage> {
+        let Files { file, output, threads } = &self.files;
+        let has_files = file.is_some() || output.is_some() || threads.is_some();
+        match self.command {
+            Some(Command::Judge(_)) if !has_files => Ok(()),
+            Some(_) if has_files || self.problem.is_some() => Err(WrongUsage(
+                "a subcommand comes first, and its options and files after it".to_owned(),
+            )),
+            _ => Ok(()),
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -47,8 +63,9 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 pub enum ProblemName {
+    #[default]
     #[value(name = "2048")]
     Super2048,
     Tetris,

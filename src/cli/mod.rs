@@ -11,6 +11,7 @@ mod play;
 mod search_progress;
 mod solve;
 mod status;
+mod usage;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -29,9 +30,10 @@ pub fn main() -> ExitCode {
                 matches!(&arguments.command, Some(Command::Judge(judge)) if judge.gives_verdict());
             (run(arguments), if judges { Status::NoVerdict } else { Status::Failure })
         }
-        Err(usage) if usage.use_stderr() => {
-            let _ = usage.print();
-            return if calls_check() { Status::NoVerdict } else { Status::WrongUsage }.into();
+        Err(error) if error.use_stderr() => {
+            tell(usage::explain(&error));
+            return if usage::calls_check() { Status::NoVerdict } else { Status::WrongUsage }
+                .into();
         }
         Err(help) => (help.print().map(|()| Status::Success).map_err(Into::into), Status::Failure),
     };
@@ -46,10 +48,12 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    arguments.check_placement()?;
+    let problem = arguments.problem;
     match arguments.command {
-        None => solve::run(arguments.problem, &arguments.files)?,
+        None => solve::run(problem.unwrap_or_default(), &arguments.files)?,
         Some(Command::Move(arguments)) => moves::run(arguments)?,
-        Some(Command::Judge(arguments)) => return judge::run(arguments),
+        Some(Command::Judge(arguments)) => return judge::run(arguments, problem),
         Some(Command::Ai(command)) => ai::run(command)?,
         #[cfg(feature = "play")]
         Some(Command::Play(arguments)) => play::run(arguments)?,
@@ -61,12 +65,6 @@ fn run(arguments: Arguments) -> anyhow::Result<Status> {
         }
     }
     Ok(Status::Success)
-}
-
-/// For `judge check`, the usual code of wrong usage would pass for a verdict.
-fn calls_check() -> bool {
-    let mut words = std::env::args_os().skip_while(|word| word != "judge");
-    words.find(|word| word == "check" || word == "stress").is_some_and(|word| word == "check")
 }
 
 /// The reader has seen enough, as `head` does.

@@ -46,24 +46,23 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut board = bare::read_board(source, note)?;
     let mut out = BufWriter::new(&mut output.writer);
     let mut total = Slide { moved: false, points: 0 };
-    for (number, &direction) in (1..).zip(&arguments.moves.0) {
+    for (number, &direction) in (1_usize..).zip(&arguments.moves.0) {
         let slide =
             board.slide(direction).with_context(|| format!("move {number} ({direction})"))?;
         total = Slide { moved: total.moved || slide.moved, points: total.points + slide.points };
-        if arguments.steps && arguments.json {
-            write_json(&mut out, &board, slide)?;
-        } else if arguments.steps {
-            let remark = if slide.moved { "" } else { ", nothing moved" };
-            let points = counted(slide.points, "point");
-            write!(out, "Move #{number}: {direction}, {points}{remark}\n{board}")?;
-        }
+        let written = match (arguments.steps, arguments.json) {
+            (true, true) => write_json(&mut out, &board, slide),
+            (true, false) => {
+                let remark = if slide.moved { "" } else { ", nothing moved" };
+                let points = counted(slide.points, "point");
+                write!(out, "Move #{number}: {direction}, {points}{remark}\n{board}")
+            }
+            (false, _) if number < arguments.moves.0.len() => continue,
+            (false, true) => write_json(&mut out, &board, total),
+            (false, false) => write!(out, "{board}"),
+        };
+        written.and_then(|()| out.flush()).context("cannot write the output")?;
     }
-    match (arguments.steps, arguments.json) {
-        (true, _) => {}
-        (false, true) => write_json(&mut out, &board, total)?,
-        (false, false) => write!(out, "{board}")?,
-    }
-    out.flush()?;
     drop(out);
     output.commit()
 }
@@ -74,10 +73,9 @@ fn write_json(
     board: &Board,
     Slide { moved, points }: Slide,
 ) -> io::Result<()> {
-    let (rows, legal): (_, Vec<&str>) =
-        (board.to_rows(), board.legal_moves().map(Direction::name).collect());
-    writeln!(
-        out,
-        r#"{{"board": {rows:?}, "score": {points}, "moved": {moved}, "legal": {legal:?}}}"#
-    )
+    for (index, row) in board.rows().enumerate() {
+        write!(out, "{}{row:?}", if index == 0 { r#"{"board": ["# } else { ", " })?;
+    }
+    let legal: Vec<&str> = board.legal_moves().map(Direction::name).collect();
+    writeln!(out, r#"], "score": {points}, "moved": {moved}, "legal": {legal:?}}}"#)
 }

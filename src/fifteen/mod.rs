@@ -51,7 +51,7 @@ impl Problem for Fifteen<'_> {
         for puzzle in batch.drain(..) {
             let moves = self.solver.solve(&puzzle, &mut |length| {
                 (self.report)(length);
-                true
+                answers.are_wanted()
             });
             answers.begin_case(b' ');
             answers.push((answer_text(moves.as_deref()) + "\n").as_bytes());

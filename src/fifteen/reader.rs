@@ -31,7 +31,7 @@ impl Rows {
         if self.tiles.is_empty() {
             if !(2..=MAX_SIDE).contains(&found) {
                 let reason = if found > MAX_SIDE {
-                    ": boards larger than 4x4 are not supported"
+                    ": a row is one line, and no board is larger than 4x4"
                 } else {
                     ""
                 };

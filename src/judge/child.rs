@@ -21,7 +21,6 @@ pub const MAX_OUTPUT_MB: u64 = 64;
 
 pub struct Program {
     command: Vec<OsString>,
-    time_limit: Duration,
     family: Arc<Mutex<Family>>,
 }
 
@@ -41,7 +40,7 @@ pub struct Run {
 
 impl Program {
     /// `command` is the program and its arguments. No shell sees them.
-    pub fn new(command: Vec<OsString>, time_limit: Duration) -> Result<Self> {
+    pub fn new(command: Vec<OsString>) -> Result<Self> {
         let family = Arc::new(Mutex::new(Family::new()));
         let shared = Arc::clone(&family);
         signals::on_termination(move || {
@@ -50,14 +49,10 @@ impl Program {
             // Staying locked, so that no other run starts before the process ends.
             std::mem::forget(family);
         })?;
-        Ok(Self { command, time_limit, family })
+        Ok(Self { command, family })
     }
 
-    pub fn time_limit(&self) -> Duration {
-        self.time_limit
-    }
-
-    pub fn run(&self, input: &str) -> Result<Run> {
+    pub fn run(&self, input: &str, time_limit: Duration) -> Result<Run> {
         let temporary = || tempfile::tempfile().context("cannot create a temporary file");
         let (mut stdin, mut stdout, mut stderr) = (temporary()?, temporary()?, temporary()?);
         stdin.write_all(input.as_bytes())?;
@@ -73,7 +68,7 @@ impl Program {
         let started = family().start(&mut command);
         let mut child =
             started.with_context(|| format!("cannot start {}", quote_path(&self.command[0])))?;
-        let ending = self.watch(&mut child, [&stdout, &stderr]);
+        let ending = Self::watch(&mut child, [&stdout, &stderr], time_limit);
         family().end(&mut child);
 
         stdout.rewind()?;
@@ -83,7 +78,7 @@ impl Program {
         Ok(Run { ending: ending?, stdout, end_of_stderr })
     }
 
-    fn watch(&self, child: &mut Child, streams: [&File; 2]) -> io::Result<Ending> {
+    fn watch(child: &mut Child, streams: [&File; 2], time_limit: Duration) -> io::Result<Ending> {
         let start = Instant::now();
         loop {
             let status = child.try_wait()?;
@@ -94,7 +89,7 @@ impl Program {
             }
             match status {
                 Some(status) => return Ok(Ending::Exited(status)),
-                None if start.elapsed() > self.time_limit => return Ok(Ending::TimedOut),
+                None if start.elapsed() > time_limit => return Ok(Ending::TimedOut),
                 None => std::thread::sleep(Duration::from_millis(1)),
             }
         }

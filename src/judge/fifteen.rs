@@ -176,7 +176,7 @@ fn replay(puzzle: &Puzzle, moves: &[Move]) -> std::result::Result<(), String> {
     };
     play(&mut moves.iter().copied()).map_err(|fault| {
         let as_tiles = play(&mut moves.iter().map(|step| step.opposite())).is_ok();
-        if as_tiles { fault + "; likely mistake: a wrong direction (the letters say where the blank goes, not the tile)" } else { fault }
+        if as_tiles { fault + "\n\nlikely mistake: a wrong direction (the letters are the blank's way, not the tile's)" } else { fault }
     })
 }
 

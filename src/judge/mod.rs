@@ -6,10 +6,12 @@ mod family;
 mod fifteen;
 mod grid;
 mod replies;
+mod sheet;
 mod shrink;
 pub mod stress;
 mod strict;
 mod super2048;
+mod suspects;
 #[cfg(test)]
 mod tests;
 mod tetris;

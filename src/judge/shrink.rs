@@ -4,10 +4,12 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::{Judged, input_text};
+use super::{Judged, Limits, Set, generate, input_text};
 
-/// Drops cases, then simplifies those that are left, until neither helps. `culprit` is the index of
-/// a case that may well fail alone. `fails` never sees an input twice.
+/// A result with more lines than this may be a dead end.
+const FEW_LINES: usize = 7;
+
+/// `culprit` is the index of a case that may well fail alone. `fails` never sees an input twice.
 pub fn shrink<J: Judged>(
     judge: &J,
     mut cases: Vec<J::Case>,
@@ -18,30 +20,48 @@ pub fn shrink<J: Judged>(
     let mut fails = |cases: &[J::Case]| -> Result<bool> {
         Ok(!cases.is_empty() && tried.insert(input_text(cases)) && fails(cases)?)
     };
-    if let Some(index) = culprit {
-        for part in [index..=index, 0..=index] {
-            if fails(&cases[part.clone()])? {
-                cases = cases[part].to_vec();
-                break;
-            }
+    for part in culprit.into_iter().flat_map(|index| [index..=index, 0..=index]) {
+        if fails(&cases[part.clone()])? {
+            cases = cases[part].to_vec();
+            break;
         }
     }
+    simplify(judge, &mut cases, &mut fails)?;
+
+    // No small step may lead from here to the smallest failure, but a tiny input may hit it.
+    let lines = |cases: &[J::Case]| input_text(cases).lines().count();
+    let small = J::limits(Set::Small);
+    let tiny =
+        Limits { cases: 100, sizes: *small.sizes.start()..=4.min(*small.sizes.end()), pieces: 6 };
+    for seed in 0..5 {
+        let mut fresh: Vec<J::Case> = generate::<J>(&tiny, seed).collect();
+        if lines(&cases) > FEW_LINES && fails(&fresh)? {
+            simplify(judge, &mut fresh, &mut fails)?;
+            cases = std::cmp::min_by_key(cases, fresh, |cases| lines(cases));
+        }
+    }
+    Ok(cases)
+}
+
+/// Drops cases, then simplifies those that are left, until neither helps.
+fn simplify<J: Judged>(
+    judge: &J,
+    cases: &mut Vec<J::Case>,
+    fails: &mut impl FnMut(&[J::Case]) -> Result<bool>,
+) -> Result<()> {
     loop {
-        let mut changed = descend(&mut cases, |cases| omissions(cases), |cases| fails(cases))?;
+        let mut changed = descend(cases, |cases| omissions(cases), |cases| fails(cases))?;
         for index in 0..cases.len() {
             let mut case = cases[index].clone();
-            changed |= descend(
-                &mut case,
-                |case| judge.simpler(case),
-                |case| {
-                    cases[index] = case.clone();
-                    fails(&cases)
-                },
-            )?;
+            let fails_in_place = |case: &J::Case| {
+                cases[index] = case.clone();
+                fails(cases)
+            };
+            changed |= descend(&mut case, |case| judge.simpler(case), fails_in_place)?;
             cases[index] = case;
         }
         if !changed {
-            return Ok(cases);
+            return Ok(());
         }
     }
 }

@@ -1,31 +1,37 @@
 //! Runs a program on ever larger inputs until it fails, and shrinks that input.
 
+use std::fs::File;
 use std::io;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use indicatif::ProgressBar;
 
-use super::check::{Outcome, check};
+use super::check::{Outcome, Verdict, examine};
 pub use super::child::Program;
 use super::child::{Ending, MAX_OUTPUT_MB};
 use super::shrink::shrink;
+use super::suspects::Suspects;
 use super::{Judged, Limits, Set, generate, input_text};
 use crate::batch::{Cases, counted, escape};
 use crate::progress;
 use crate::random::Random;
 
-/// After this long, the smallest input so far will do. Every time-out takes the whole time limit.
+/// After this long, the smallest input so far will do.
 const SHRINKING_TIME: Duration = Duration::from_secs(30);
 
+#[derive(Clone)]
 pub struct Failure {
     pub input: String,
     pub explanation: String,
     kind: Kind,
     case: Option<u64>,
+    /// The suspects that give just these answers.
+    fitting: Vec<usize>,
 }
 
 /// Shrinking keeps to one kind, so that it does not slip from one bug to another.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Kind {
     Rejected(Outcome),
     Crashed,
@@ -39,37 +45,34 @@ pub fn stress<J: Judged>(
     program: &Program,
     seed: u64,
     rounds: u32,
+    time_limit: Duration,
 ) -> Result<Option<(u32, Failure)>> {
     let bar = progress::bar(rounds.into(), "rounds");
     bar.enable_steady_tick(Duration::from_millis(200));
+    let mut trial = Trial { judge, program, suspects: Suspects::new(J::mistakes()), bar };
     let mut seeds = Random::new(seed);
+    let mut slowest = Duration::ZERO;
     for round in 1..=rounds {
         let cases: Vec<J::Case> =
             generate::<J>(&limits_in::<J>(round, rounds), seeds.below(1 << 30) as u64).collect();
-        let Some(mut failure) = try_on(judge, program, &cases)? else {
-            bar.inc(1);
+        let start = Instant::now();
+        let Some(failure) = trial.run(&cases, time_limit)? else {
+            slowest = slowest.max(start.elapsed());
+            trial.bar.inc(1);
             continue;
         };
-        let (start, mut is_cut_short) = (Instant::now(), false);
-        let culprit = failure.case.map(|number| number as usize - 1);
-        shrink(judge, cases, culprit, |cases| {
-            is_cut_short = start.elapsed() > SHRINKING_TIME;
-            if is_cut_short {
-                return Ok(false);
+        // Most time-outs are endless loops, which a much shorter limit finds as well.
+        let short_limit = (4 * slowest).max(Duration::from_millis(500));
+        if failure.kind == Kind::TimedOut && short_limit < time_limit {
+            let (few, _) = trial.shrink(cases.clone(), failure.clone(), short_limit)?;
+            if let Some(confirmed) =
+                trial.run(&few, time_limit)?.filter(|other| other.kind == failure.kind)
+            {
+                return Ok(Some((round, confirmed)));
             }
-            bar.set_message(format!(
-                "shrinking a failure of {}",
-                counted(failure.input.len(), "byte")
-            ));
-            let smaller =
-                try_on(judge, program, cases)?.filter(|smaller| smaller.kind == failure.kind);
-            Ok(smaller.map(|smaller| failure = smaller).is_some())
-        })?;
-        if is_cut_short {
-            failure.explanation += &format!(
-                "\n\nShrinking stopped after {SHRINKING_TIME:?}; a smaller input may fail too."
-            );
         }
+        let (_, mut failure) = trial.shrink(cases, failure, time_limit)?;
+        failure.explanation += &trial.suspects.blame(&failure.fitting);
         return Ok(Some((round, failure)));
     }
     Ok(None)
@@ -92,34 +95,87 @@ fn limits_in<J: Judged>(round: u32, rounds: u32) -> Limits {
     }
 }
 
-fn try_on<J: Judged>(judge: &J, program: &Program, cases: &[J::Case]) -> Result<Option<Failure>> {
-    let input = input_text(cases);
-    let run = program.run(&input)?;
-    let (kind, headline) = match run.ending {
-        Ending::Exited(status) if status.success() => {
-            let cases = Cases::open::<J::Problem>(input.as_bytes(), drop)?;
-            let verdict = check(judge, cases, run.stdout, None::<io::Empty>)?;
-            let (kind, explanation) = (Kind::Rejected(verdict.outcome), verdict.to_string());
-            let failure = Failure { input, explanation, kind, case: verdict.case };
-            return Ok((verdict.outcome != Outcome::Accepted).then_some(failure));
+struct Trial<'a, J: Judged> {
+    judge: &'a J,
+    program: &'a Program,
+    /// On a tiny board many mistakes look alike, so every run counts as evidence.
+    suspects: Suspects<J::Case>,
+    bar: ProgressBar,
+}
+
+impl<J: Judged> Trial<'_, J> {
+    fn shrink(
+        &mut self,
+        cases: Vec<J::Case>,
+        failure: Failure,
+        time_limit: Duration,
+    ) -> Result<(Vec<J::Case>, Failure)> {
+        let (start, mut is_cut_short) = (Instant::now(), false);
+        let culprit = failure.case.map(|number| number as usize - 1);
+        let (kind, mut size) = (failure.kind.clone(), failure.input.len());
+        let mut failures = vec![failure];
+        let cases = shrink(self.judge, cases, culprit, |cases| {
+            is_cut_short = start.elapsed() > SHRINKING_TIME;
+            if is_cut_short {
+                return Ok(false);
+            }
+            self.bar.set_message(format!("shrinking a failure of {}", counted(size, "byte")));
+            let Some(failure) = self.run(cases, time_limit)?.filter(|other| other.kind == kind)
+            else {
+                return Ok(false);
+            };
+            size = size.min(failure.input.len());
+            failures.push(failure);
+            Ok(true)
+        })?;
+        let input = input_text(&cases);
+        let mut failure = failures
+            .into_iter()
+            .find(|failure| failure.input == input)
+            .expect("the result has failed");
+        if is_cut_short {
+            failure.explanation += &format!("\n\nShrinking stopped after {SHRINKING_TIME:?}.");
         }
-        Ending::Exited(status) => {
-            (Kind::Crashed, format!("crash: the program ended with {status}"))
-        }
-        Ending::TimedOut => (
-            Kind::TimedOut,
-            format!("time-out: the program still ran after {:?}", program.time_limit()),
-        ),
-        Ending::Flooded => {
-            (Kind::Flooded, format!("too much output: the program wrote over {MAX_OUTPUT_MB} MB"))
-        }
-    };
-    Ok(Some(Failure {
-        input,
-        explanation: headline + &last_lines(&run.end_of_stderr),
-        kind,
-        case: None,
-    }))
+        Ok((cases, failure))
+    }
+
+    fn run(&mut self, cases: &[J::Case], time_limit: Duration) -> Result<Option<Failure>> {
+        let input = input_text(cases);
+        let run = self.program.run(&input, time_limit)?;
+        let (kind, headline) = match run.ending {
+            Ending::Exited(status) if status.success() => return self.examine(input, run.stdout),
+            Ending::Exited(status) => {
+                (Kind::Crashed, format!("crash: the program ended with {status}"))
+            }
+            Ending::TimedOut => {
+                (Kind::TimedOut, format!("time-out: the program still ran after {time_limit:?}"))
+            }
+            Ending::Flooded => (
+                Kind::Flooded,
+                format!("too much output: the program wrote over {MAX_OUTPUT_MB} MB"),
+            ),
+        };
+        let explanation = headline + &last_lines(&run.end_of_stderr);
+        Ok(Some(Failure { input, explanation, kind, case: None, fitting: Vec::new() }))
+    }
+
+    fn examine(&mut self, input: String, output: File) -> Result<Option<Failure>> {
+        let cases = Cases::open::<J::Problem>(input.as_bytes(), drop)?;
+        let Verdict { outcome, case, report } =
+            examine(self.judge, cases, output, None::<io::Empty>, &mut self.suspects)?;
+        let fitting = match outcome {
+            Outcome::Accepted => return Ok(None),
+            Outcome::WrongAnswer => self.suspects.fitting(),
+            Outcome::Malformed => Vec::new(),
+        };
+        Ok(Some(Failure {
+            input,
+            explanation: report,
+            kind: Kind::Rejected(outcome),
+            case,
+            fitting,
+        }))
+    }
 }
 
 fn last_lines(stderr: &[u8]) -> String {

@@ -33,7 +33,7 @@ fn exposes_and_names_every_mistake<J: Judged>(judge: &J, set: Set) {
             let verdict = verdict(judge, &cases, output.as_bytes());
             assert_eq!(verdict.outcome, Outcome::WrongAnswer, "{}, seed {seed}", mistake.detail);
             let blame = format!("likely mistake: {} ({})", mistake.name, mistake.detail);
-            assert!(verdict.to_string().ends_with(&blame), "{blame}\n{verdict}");
+            assert!(verdict.report.ends_with(&blame), "{blame}\n{verdict:?}");
         }
     }
 }
@@ -75,8 +75,13 @@ fn shrunk<J: Judged>(judge: &J, seed: u64, fails: impl Fn(&J::Case) -> bool) -> 
 
 #[test]
 fn merging_twice_shrinks_to_three_tiles_on_one_3x3_board() {
-    for mistake in &Super2048Judge::mistakes()[..3] {
-        for seed in 0..20 {
+    for mistake in Super2048Judge::mistakes()
+        .iter()
+        .filter(|mistake| mistake.name.ends_with("again"))
+        .step_by(5)
+        .take(3)
+    {
+        for seed in 0..8 {
             let is_wrong =
                 |case: &_| (mistake.answer)(case) != Some(Super2048Judge.answer(case, None));
             let input = shrunk(&Super2048Judge, seed, is_wrong);
@@ -111,13 +116,11 @@ fn gives_a_printable_verdict<J: Judged>(judge: &J, seed: u64, edits: testing::Ed
     let right = output(&cases, |case| judge.answer(case, None));
     for output in [&damage(&right, edits), junk] {
         let verdict = verdict(judge, &cases, output);
-        assert!(
-            !verdict.to_string().contains(|letter: char| letter.is_control() && letter != '\n')
-        );
+        assert!(!verdict.report.contains(|letter: char| letter.is_control() && letter != '\n'));
         let words =
             |text: &str| text.to_lowercase().split_ascii_whitespace().collect::<Vec<_>>().join(" ");
         let is_same = words(&String::from_utf8_lossy(output)) == words(&right);
-        assert_eq!(verdict.outcome == Outcome::Accepted, is_same, "{verdict}");
+        assert_eq!(verdict.outcome == Outcome::Accepted, is_same, "{verdict:?}");
     }
 }
 

@@ -20,6 +20,8 @@ pub fn read_board(source: impl Read, mut note: impl FnMut(String)) -> Result<Boa
             if let Some(start) = list_start(line.text) {
                 nesting = Some(Nesting::default());
                 line.text = &line.text[start..];
+            } else if line.text.trim_ascii() == b"{" {
+                continue;
             } else if titles < MAX_TITLE_LINES && is_board_title(line) {
                 titles += 1;
                 note(skipped_title(line));
@@ -31,7 +33,7 @@ pub fn read_board(source: impl Read, mut note: impl FnMut(String)) -> Result<Boa
             None => rows.add_tiles(line).and_then(|()| rows.end_row(line))?,
         }
     }
-    if nesting.is_some_and(|nesting| nesting.depth > 0) {
+    if nesting.is_some_and(|nesting| nesting.depth > 0 && !nesting.is_complete) {
         return Err(
             Error::invalid("the input ends before the list's closing bracket").on_line(last)
         );
@@ -40,19 +42,31 @@ pub fn read_board(source: impl Read, mut note: impl FnMut(String)) -> Result<Boa
     Ok(Board::from_exponents(width, rows.cells))
 }
 
-/// Whether `line` is a title above a board. One with a tile in it may be a mistyped first row.
+/// Whether `line` is a title above a board, and not a first row that is mistyped, or that has some
+/// other sign for an empty cell.
 pub fn is_board_title(line: Line<'_>) -> bool {
-    is_title(line) && line.tokens().all(|token| parse_tile(line, token).is_err())
+    let first = line.tokens().next().unwrap_or_default();
+    let is_signs = line.tokens().all(|token| token.0.len() == 1)
+        || line.tokens().nth(1).is_some() && line.tokens().all(|token| token.0 == first.0);
+    is_title(line) && !is_signs && line.tokens().all(|token| parse_tile(line, token).is_err())
 }
 
-/// Where a list begins, perhaps after a name as in `board = [` or `array([`.
+/// Where a list of numbers begins, perhaps after a name as in `board = [` or `array([`.
 fn list_start(text: &[u8]) -> Option<usize> {
-    let start = text.iter().position(|byte| OPENING.contains(byte))?;
-    let is_name = Line::new(0, &text[..start]).tokens().all(|token| token.number().is_none());
-    let first =
-        text[start..].iter().find(|byte| !OPENING.contains(byte) && !byte.is_ascii_whitespace());
-    (is_name && !first.is_some_and(u8::is_ascii_alphabetic) || text[start..].starts_with(b"[["))
-        .then_some(start)
+    let is_filler = |byte: &u8| OPENING.contains(byte) || byte.is_ascii_whitespace();
+    let mut start = 0;
+    loop {
+        start += text[start..].iter().position(|byte| OPENING.contains(byte))?;
+        let end = start + text[start..].iter().take_while(|byte| is_filler(byte)).count();
+        if text[start..].starts_with(b"[[")
+            || !text.get(end).is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b'"')
+        {
+            let is_name =
+                Line::new(0, &text[..start]).tokens().all(|token| token.number().is_none());
+            return (is_name || text[start] == b'[').then_some(start);
+        }
+        start = end;
+    }
 }
 
 #[derive(Default)]
@@ -68,6 +82,12 @@ impl Rows {
     }
 
     fn add_tiles(&mut self, line: Line<'_>) -> Result<()> {
+        // As in `4,0;4,0` with decimal commas, or in MATLAB's `[2 2; 0 4]`.
+        let mut parts =
+            line.text.split(|&byte| byte == b';').map(|part| Line::new(0, part).tokens().count());
+        if parts.clone().filter(|&count| count > 0).count() > 1 && parts.any(|count| count > 1) {
+            return Err(line.unexpected("one kind of separator between the tiles of a row", line));
+        }
         for token in line.tokens() {
             self.cells.push(parse_tile(line, token)?);
             if self.in_open_row() > MAX_SIDE || self.height == MAX_SIDE {
@@ -96,14 +116,28 @@ struct Nesting {
     /// The depth of the rows, once the first has ended.
     row_depth: Option<usize>,
     in_row: bool,
+    /// The list of rows has closed.
+    is_complete: bool,
 }
 
 impl Nesting {
     fn read(&mut self, line: Line<'_>, rows: &mut Rows) -> Result<()> {
         let misplaced = || line.unexpected("one list of rows, such as [[2, 0], [0, 4]]", line);
+        let mut rest = line.text;
         for piece in
             line.text.split_inclusive(|byte| OPENING.contains(byte) || CLOSING.contains(byte))
         {
+            if self.is_complete {
+                // What follows may be NumPy's `dtype` or other JSON keys, but no more tiles.
+                let starts_with_tile = Line::new(0, rest)
+                    .tokens()
+                    .next()
+                    .is_some_and(|token| token.number().is_some());
+                let has_rows =
+                    rest.windows(2).any(|pair| pair[0] == b'[' && pair[1].is_ascii_digit());
+                return if starts_with_tile || has_rows { Err(misplaced()) } else { Ok(()) };
+            }
+            rest = &rest[piece.len()..];
             let opens = piece.last().is_some_and(|byte| OPENING.contains(byte));
             let closes = piece.last().is_some_and(|byte| CLOSING.contains(byte));
             let tiles =
@@ -114,9 +148,7 @@ impl Nesting {
                 return Err(misplaced());
             }
             if opens {
-                let is_second_board =
-                    self.depth == 0 && self.row_depth.is_some_and(|depth| depth > 1);
-                if rows.in_open_row() > 0 || is_second_board {
+                if rows.in_open_row() > 0 {
                     return Err(misplaced());
                 }
                 self.depth += 1;
@@ -129,6 +161,7 @@ impl Nesting {
                     rows.end_row(line)?;
                 }
                 self.depth = self.depth.checked_sub(1).ok_or_else(misplaced)?;
+                self.is_complete = self.row_depth.is_some_and(|depth| self.depth + 1 < depth);
             }
         }
         Ok(())

@@ -65,8 +65,11 @@ impl Board {
 
     /// The rows, from the top.
     pub fn to_rows(&self) -> Vec<Vec<u64>> {
-        let values = |row: &[u8]| row.iter().copied().map(tile::value).collect();
-        self.exponents.chunks(self.width).map(values).collect()
+        self.rows().collect()
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Vec<u64>> {
+        self.exponents.chunks(self.width).map(|row| row.iter().copied().map(tile::value).collect())
     }
 
     /// The number of columns.

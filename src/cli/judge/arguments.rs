@@ -11,9 +11,9 @@ use crate::judge::Set;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Which problem to judge
-    #[arg(long, global = true, default_value = "2048")]
-    pub problem: ProblemName,
+    /// Which problem to judge [default: 2048]
+    #[arg(long, global = true)]
+    pub problem: Option<ProblemName>,
     #[command(subcommand)]
     pub task: Task,
 }

@@ -19,8 +19,9 @@ use crate::judge::check::{Outcome, check};
 use crate::judge::stress::{Program, stress};
 use crate::judge::{self, FifteenJudge, Judged, Super2048Judge, TetrisJudge};
 
-pub fn run(arguments: Arguments) -> Result<Status> {
-    match arguments.problem {
+/// `earlier` is a `--problem` that stood before `judge`.
+pub fn run(arguments: Arguments, earlier: Option<ProblemName>) -> Result<Status> {
+    match arguments.problem.or(earlier).unwrap_or_default() {
         ProblemName::Super2048 => run_task(&Super2048Judge, arguments.task),
         ProblemName::Tetris => run_task(&TetrisJudge, arguments.task),
         ProblemName::Fifteen => run_task(&FifteenJudge::default(), arguments.task),
@@ -55,11 +56,11 @@ fn run_check<J: Judged>(judge: &J, arguments: &CheckArguments) -> Result<Status>
     let verdict = check(judge, cases, input::open(Some(output), "OUTPUT")?, answer)?;
     if let Some(folder) = feedback {
         let path = folder.join("judgemessage.txt");
-        fs::write(&path, format!("{verdict}\n"))
+        fs::write(&path, format!("{}\n", verdict.report))
             .with_context(|| format!("cannot write {}", quote_path(&path)))?;
         return Ok(Status::kattis(verdict.outcome == Outcome::Accepted));
     }
-    report(&verdict);
+    report(&verdict.report);
     Ok(match verdict.outcome {
         Outcome::Accepted => Status::Success,
         Outcome::WrongAnswer => Status::Failure,
@@ -70,7 +71,7 @@ fn run_check<J: Judged>(judge: &J, arguments: &CheckArguments) -> Result<Status>
 fn run_stress<J: Judged>(judge: &J, arguments: StressArguments) -> Result<Status> {
     const LONGEST_SHOWN: usize = 30;
     let StressArguments { seed, rounds, time_limit, save, command } = arguments;
-    let Some((round, failure)) = stress(judge, &Program::new(command, time_limit)?, seed, rounds)?
+    let Some((round, failure)) = stress(judge, &Program::new(command)?, seed, rounds, time_limit)?
     else {
         report(format_args!("passed: {} with seed {seed}", counted(rounds, "round")));
         return Ok(Status::Success);
@@ -83,7 +84,7 @@ fn run_stress<J: Judged>(judge: &J, arguments: StressArguments) -> Result<Status
         lines => format!(" has {lines} lines.\n"),
     };
     report(format_args!(
-        "Round {round} failed. The smallest input that still fails{shown}\n{}",
+        "Round {round} failed. The smallest failing input found{shown}\n{}",
         failure.explanation
     ));
     let mut output = Output::open(Some(&save))?;

@@ -12,13 +12,13 @@ type Line = Vec<i128>;
 type LineRule = fn(Line) -> Line;
 
 const AGAIN: &str = "a merged tile merges again";
-const OVERFLOW: &str = "32-bit overflow";
 
 /// Variants of one mistake stand together.
-const LINE_RULES: [(&str, &str, LineRule); 10] = [
+const LINE_RULES: [(&str, &str, LineRule); 9] = [
     (AGAIN, "`2 2 4` left is `4 4 0`, not `8 0 0`", |line| stack(line, 1)),
     (AGAIN, "`2 2 4` left is `4 4 0`, not `8 0 0`", |line| stack(line, usize::MAX)),
     (AGAIN, "`2 2 4` left is `4 4 0`, not `8 0 0`", until_stable),
+    (AGAIN, "`4 2 2` left is `4 4 0`, not `8 0 0`", |line| reversed(stack(reversed(line), 1))),
     ("only one merge a line", "`2 2 2 2` left is `4 4 0 0`, not `4 2 2 0`", |line| {
         pack(merge(pack(line), 1))
     }),
@@ -31,25 +31,49 @@ const LINE_RULES: [(&str, &str, LineRule); 10] = [
     ("a gap is left after a merge", "`2 2 2` left is `4 2 0`, not `4 0 2`", |line| {
         merge(pack(line), usize::MAX)
     }),
-    (OVERFLOW, "two tiles of 1073741824 make 2147483648", |line| {
-        slide(line).into_iter().map(|tile| (tile as i32).into()).collect()
-    }),
-    (OVERFLOW, "two tiles of 2147483648 make 4294967296", |line| {
-        slide(line).into_iter().map(|tile| (tile as u32).into()).collect()
-    }),
     ("the board is unmoved", "the answer is the input", |line| line),
 ];
 
+/// People often write each direction apart, and get only some of them wrong.
+const SCOPES: [(&str, &[Direction]); 5] = [
+    ("", &Direction::ALL),
+    ("for right and down", &[Right, Down]),
+    ("for left and up", &[Left, Up]),
+    ("for left and right", &[Left, Right]),
+    ("for up and down", &[Up, Down]),
+];
+
+const OVERFLOWS: [(&str, LineRule); 2] = [
+    ("two tiles of 1073741824 make 2147483648", |line| {
+        slide(line).into_iter().map(|tile| (tile as i32).into()).collect()
+    }),
+    ("two tiles of 2147483648 make 4294967296", |line| {
+        slide(line).into_iter().map(|tile| (tile as u32).into()).collect()
+    }),
+];
+
 pub fn all() -> Vec<Mistake<Case>> {
-    let by_line = LINE_RULES.into_iter().map(|(name, detail, rule)| {
-        mistake(name, detail.to_owned(), move |case| answer_by(rule, case))
+    let by_line = LINE_RULES.into_iter().flat_map(|(name, detail, rule)| {
+        SCOPES.map(|(remark, scope)| {
+            let detail = if scope.len() == 4 {
+                detail.to_owned()
+            } else {
+                format!("only {remark}: {detail}")
+            };
+            mistake(name, detail, move |case| {
+                answer_by(if scope.contains(&case.direction) { rule } else { slide }, case)
+            })
+        })
+    });
+    let by_overflow = OVERFLOWS.map(|(detail, rule)| {
+        mistake("32-bit overflow", detail.to_owned(), move |case| answer_by(rule, case))
     });
     let by_direction = direction_mix_ups().into_iter().map(|(detail, taken)| {
         mistake("a wrong direction", detail, move |case| {
             slid_text(&case.board, taken[case.direction as usize])
         })
     });
-    by_line.chain(by_direction).collect()
+    by_line.chain(by_overflow).chain(by_direction).collect()
 }
 
 fn mistake(

@@ -10,6 +10,8 @@ use crate::random::Random;
 use crate::tetris::field::Field;
 use crate::tetris::piece::{KINDS, Piece, ROTATIONS, SPAN};
 
+const UPRIGHT_BAR: Piece = Piece { kind: 6, rotation: 0, x: 0 };
+
 /// A piece, the row above its top when it landed, and how many rows it cleared.
 struct Played {
     piece: Piece,
@@ -31,12 +33,15 @@ pub fn case(index: u64, limits: &Limits, random: &mut Random) -> Case {
         _ => (narrow, random.between(1, limits.pieces.clamp(1, 60))),
     };
     let clumsiness = if length == limits.pieces { 0 } else { random.pick(&[0, 0, 0, 3, 15, 60]) };
-    let mut game = play(width, most, length, clumsiness, random);
+    let has_well = index.is_multiple_of(10);
+    let mut game = play(Field::new(width, most), length, clumsiness, has_well, random);
     let mut height = None;
     match index % 5 {
         // Ends on several rows at once.
         0 => game.truncate(
-            game.iter().rposition(|played| played.cleared > 1).map_or(length, |last| last + 1),
+            game.iter()
+                .rposition(|played| played.cleared > if has_well { 3 } else { 1 })
+                .map_or(length, |last| last + 1),
         ),
         // One row short, for a piece whose own clearing would have saved it.
         3 => {
@@ -72,21 +77,27 @@ fn records(game: &[Played]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Plays up to `length` pieces that stay below `ceiling`. `clumsiness` percent of them go anywhere,
-/// and leave overhangs and holes.
+/// Plays up to `length` pieces that stay inside `field`. `clumsiness` percent of them go anywhere,
+/// and leave overhangs and holes. A well is a last column that is kept for clearing four rows.
 fn play(
-    width: usize,
-    ceiling: usize,
+    mut field: Field,
     length: usize,
     clumsiness: usize,
+    has_well: bool,
     random: &mut Random,
 ) -> Vec<Played> {
-    let mut field = Field::new(width, ceiling);
+    let width = field.width() - usize::from(has_well);
     let mut game = Vec::new();
     while game.len() < length {
         let tries = if random.chance(clumsiness) { 1 } else { 30 + width.min(100) };
         let candidates = (0..tries).map(|_| any_piece(width, random));
-        let Some(piece) = candidates.min_by_key(|&piece| badness(&field, piece)) else { break };
+        let is_well_deep = has_well && (0..width).all(|x| field.top(x) >= field.top(width) + SPAN);
+        let chosen = if is_well_deep {
+            Some(Piece { x: width, ..UPRIGHT_BAR })
+        } else {
+            candidates.min_by_key(|&piece| badness(&field, piece))
+        };
+        let Some(piece) = chosen else { break };
         let (shape, corner) = (piece.shape(), field.landing(piece));
         if !field.is_inside(shape, corner) {
             break;
@@ -100,6 +111,7 @@ fn play(
 
 fn any_piece(width: usize, random: &mut Random) -> Piece {
     let piece = Piece { kind: random.between(1, KINDS), rotation: random.below(ROTATIONS), x: 0 };
+    let piece = if piece.shape().width > width { UPRIGHT_BAR } else { piece };
     Piece { x: random.between(0, width - piece.shape().width), ..piece }
 }
 

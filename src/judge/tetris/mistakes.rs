@@ -12,6 +12,8 @@ const MAX_SIDE: usize = 200;
 enum Rule {
     /// After removing a row, the scan goes on past the one that took its place.
     SkipsNextRow,
+    /// The same, in a scan of the piece's own rows only.
+    SkipsNextOwnRow,
     OneRowAPiece,
     ClearsFirst,
     Clockwise,
@@ -21,6 +23,7 @@ pub fn all() -> Vec<Mistake<Case>> {
     const SURVIVES: &str = "the second of two adjacent full rows survives";
     let rules = [
         (Rule::SkipsNextRow, SURVIVES, "the row that moves down must be checked too"),
+        (Rule::SkipsNextOwnRow, SURVIVES, "the row that moves down must be checked too"),
         (Rule::OneRowAPiece, SURVIVES, "one piece can clear up to four rows"),
         (
             Rule::ClearsFirst,
@@ -61,11 +64,14 @@ fn answer_by(rule: Rule, case: &Case) -> String {
         if rule != Rule::ClearsFirst && rows.len() > case.height {
             return GAME_OVER.to_owned();
         }
+        let own_rows = bottom..bottom + shape.height;
         let mut y = 0;
-        while let Some(full) = (y..rows.len()).find(|&y| !rows[y].contains(&false)) {
+        while let Some(full) = (y..rows.len()).find(|y| {
+            !rows[*y].contains(&false) && (rule != Rule::SkipsNextOwnRow || own_rows.contains(y))
+        }) {
             rows.remove(full);
             y = match rule {
-                Rule::SkipsNextRow => full + 1,
+                Rule::SkipsNextRow | Rule::SkipsNextOwnRow => full + 1,
                 Rule::OneRowAPiece => rows.len(),
                 _ => full,
             };

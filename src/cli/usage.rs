@@ -1,0 +1,52 @@
+//! Helping with a command line that is wrong.
+
+use std::path::Path;
+
+use clap::{Command, CommandFactory, ValueEnum};
+
+use super::arguments::{Arguments, ProblemName};
+use crate::batch::escape;
+
+/// clap's message, with the user's words escaped, and a suggestion if there is one.
+pub fn explain(error: &clap::Error) -> String {
+    let first = std::env::args_os().nth(1);
+    if let Some(suggestion) = first.and_then(|word| suggestion(Path::new(&word))) {
+        return format!("error: {suggestion}");
+    }
+    let lines: Vec<String> =
+        error.to_string().trim_end().split('\n').map(|line| escape(line.as_bytes())).collect();
+    lines.join("\n")
+}
+
+/// For a FILE that does not exist, but is nearly the name of a subcommand or a problem.
+pub fn suggestion(file: &Path) -> Option<String> {
+    let typed = file.to_str()?.to_lowercase();
+    if typed.starts_with('-') || file.try_exists().ok()? {
+        return None;
+    }
+    let mut command = Arguments::command();
+    command.build();
+    if command.find_subcommand(file).is_some() {
+        return None;
+    }
+    let is_near = |command: &&Command| {
+        let name = command.get_name();
+        strsim::damerau_levenshtein(name, &typed) <= 1 + name.len() / 6
+    };
+    let owner = command.get_subcommands().find(|command| command.find_subcommand(&typed).is_some());
+    let meant = match (command.get_subcommands().find(is_near), owner) {
+        _ if ProblemName::from_str(&typed, true).is_ok() => format!("--problem {typed}"),
+        (Some(near), _) => near.get_name().to_owned(),
+        (None, owner) => format!("{} {typed}", owner?.get_name()),
+    };
+    Some(format!(
+        "there is no file {}; did you mean `super2048 {meant}`?",
+        crate::batch::quote_path(file)
+    ))
+}
+
+/// For `judge check`, the usual exit code of wrong usage would pass for a verdict.
+pub fn calls_check() -> bool {
+    let mut words = std::env::args_os().skip_while(|word| word != "judge");
+    words.find(|word| word == "check" || word == "stress").is_some_and(|word| word == "check")
+}
