@@ -20,7 +20,9 @@ pub use answers::Answers;
 pub use cases::{Cases, MAX_TITLE_LINES, is_title, skipped_title};
 pub use decoder::Decoder;
 pub use error::{Error, Result};
-pub use input::{AHEAD, BEHIND, Input};
+pub use input::Input;
+#[cfg(all(target_arch = "x86_64", not(portable)))]
+pub use input::{AHEAD, BEHIND};
 pub use line::{Line, Token};
 pub use quote::{counted, escape, quote, quote_path};
 pub use workers::{solve, solve_parallel};

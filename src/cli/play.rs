@@ -25,21 +25,20 @@ pub struct Arguments {
     /// Start afresh with this seed, which always deals the same game
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// The board's side: 2 to 8 for 2048, 3 or 4 for fifteen [default: 4, or the saved game's]
+    /// The board's side: 2 to 8 for 2048, 3 or 4 for fifteen [default: as last time, or 4]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
-    /// How often a new tile is a 4, in 2048 [default: 10, or the saved game's]
+    /// How often a new tile is a 4, in 2048 [default: as last time, or 10]
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
     four_chance: Option<u8>,
 }
 
 pub fn run(Arguments { game, new, seed, size, four_chance }: Arguments) -> Result<()> {
-    let start = match (new || seed.is_some(), size.is_some() || four_chance.is_some()) {
-        (true, _) => Start::Fresh,
-        (false, true) => Start::Saved,
-        (false, false) => Start::Latest,
-    };
+    // A seed alone gives the usual variant, so that it always deals the same game.
+    let follows_latest = seed.is_none() && size.is_none() && four_chance.is_none();
+    let is_afresh = new || seed.is_some();
     let seed = seed.unwrap_or_else(Random::fresh_seed);
+    let start = Start { follows_latest, afresh: is_afresh.then_some(seed) };
     let side = |sides: RangeInclusive<usize>| {
         WrongUsage::unless_within("--size", size.unwrap_or(4), sides)
     };

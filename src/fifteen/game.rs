@@ -61,8 +61,9 @@ impl Game {
 
     /// Returns whether there was a move to take back.
     pub fn undo(&mut self) -> bool {
-        let previous = self.moves.pop().and_then(|step| self.puzzle.after(step.opposite()));
-        previous.map(|previous| self.puzzle = previous).is_some()
+        let Some(step) = self.moves.pop() else { return false };
+        self.puzzle = self.puzzle.after(step.opposite()).expect("a move can be taken back");
+        true
     }
 }
 

@@ -102,12 +102,13 @@ impl<'a> Canvas<'a> {
         let (width, height) = self.window();
         self.origin = (0, 0);
         let mut lines: Vec<String> = Vec::new();
-        for word in
-            warnings.iter().flat_map(|warning| ["Warning:"].into_iter().chain(warning.split(' ')))
-        {
-            match lines.last_mut().filter(|line| line.len() + word.len() < width) {
-                Some(line) => *line += &format!(" {word}"),
-                None => lines.push(word.to_owned()),
+        for warning in warnings {
+            lines.push("Warning:".to_owned());
+            for word in warning.split(' ') {
+                match lines.last_mut().filter(|line| line.len() + word.len() < width) {
+                    Some(line) => *line += &format!(" {word}"),
+                    None => lines.push(word.to_owned()),
+                }
             }
         }
         for (y, line) in (height.saturating_sub(lines.len())..).zip(lines) {

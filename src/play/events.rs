@@ -9,6 +9,7 @@ use ratatui::crossterm::event::{
     self, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
 };
 
+use super::job_control;
 use crate::super2048::Direction;
 
 pub enum Event {
@@ -17,8 +18,9 @@ pub enum Event {
     Wake,
     /// Ctrl-C.
     Interrupt,
-    #[cfg_attr(not(unix), allow(dead_code))]
-    Suspend,
+    Suspend {
+        whole_job: bool,
+    },
     #[cfg_attr(not(unix), allow(dead_code))]
     Continued,
     #[cfg_attr(not(unix), allow(dead_code))]
@@ -59,26 +61,41 @@ pub struct Events {
 impl Events {
     pub fn listen() -> io::Result<Self> {
         let (sender, queue) = mpsc::channel();
-        #[cfg(unix)]
-        forward_signals(sender.clone())?;
+        job_control::forward_signals(sender.clone())?;
         let keys = sender.clone();
         thread::Builder::new().spawn(move || {
             let failure = loop {
                 match event::read().map(translate) {
-                    Ok(event) => drop(event.map(|event| keys.send(event))),
+                    Ok(Some(event)) => drop(keys.send(event)),
+                    Ok(None) => {}
                     Err(error) => break error,
                 }
             };
             let _ = keys.send(Event::Failed(failure));
         })?;
-        // The game gets one `advance` before anything happens.
-        let waker = Waker(sender);
-        waker.wake();
-        Ok(Self { queue, waker })
+        Ok(Self { queue, waker: Waker(sender) })
     }
 
     pub fn waker(&self) -> &Waker {
         &self.waker
+    }
+
+    /// Returns when the game may have the terminal, or with a signal that ends it first. Touching
+    /// the terminal from the background would stop the process before it saw that signal.
+    pub fn await_foreground(&self) -> Option<i32> {
+        loop {
+            let is_in_background = job_control::is_in_background();
+            let patience = Duration::from_millis(if is_in_background { 100 } else { 10 });
+            while let Ok(event) = self.queue.recv_timeout(patience) {
+                if let Event::Terminate(signal) = event {
+                    return Some(signal);
+                }
+            }
+            if !job_control::is_in_background() {
+                return None;
+            }
+            job_control::stop(false);
+        }
     }
 
     /// Sleeps until something happens or `limit` has passed. Gives at least one event.
@@ -107,12 +124,7 @@ fn translate(event: event::Event) -> Option<Event> {
             'c' => return Some(Event::Interrupt),
             'h' => Key::Backspace,
             'j' => Key::Enter,
-            #[cfg(unix)]
-            'z' => {
-                // As the terminal would, so that a script that started the game stops too.
-                let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
-                return None;
-            }
+            'z' if job_control::has_shell() => return Some(Event::Suspend { whole_job: true }),
             _ => Key::Other,
         },
         KeyCode::Left | KeyCode::Char('a' | 'h') => Key::Arrow(Direction::Left),
@@ -125,35 +137,4 @@ fn translate(event: event::Event) -> Option<Event> {
         KeyCode::Esc => Key::Escape,
         _ => Key::Other,
     }))
-}
-
-/// SIGHUP is taken even if it was ignored: crossterm spins on a terminal that is gone.
-#[cfg(unix)]
-fn forward_signals(sender: Sender<Event>) -> io::Result<()> {
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT])?;
-    thread::Builder::new().spawn(move || {
-        for signal in signals.forever() {
-            let _ = sender.send(match signal {
-                SIGTSTP => Event::Suspend,
-                SIGCONT => Event::Continued,
-                _ => Event::Terminate(signal),
-            });
-        }
-    })?;
-    Ok(())
-}
-
-/// Stops the process, and returns when it is continued.
-pub fn suspend() {
-    #[cfg(unix)]
-    let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP);
-}
-
-/// Ends the process as the signal would have.
-pub fn end_by(_signal: i32) {
-    #[cfg(unix)]
-    let _ = signal_hook::low_level::emulate_default_handler(_signal);
 }

@@ -3,6 +3,7 @@
 mod canvas;
 mod events;
 pub mod fifteen;
+mod job_control;
 mod saves;
 pub mod super2048;
 mod task;
@@ -26,8 +27,6 @@ pub trait Screen: Sized {
     /// What the save file holds beside its version.
     type Save: Serialize + DeserializeOwned;
 
-    /// The start of the names of its save files.
-    const NAME: &str;
     /// Whether the best score is the lowest.
     const LESS_IS_BETTER: bool = false;
     const QUITS_ON_ZERO: bool = false;
@@ -41,6 +40,11 @@ pub trait Screen: Sized {
 
     /// Games of different sizes or rules are saved and ranked apart, each under its own name.
     fn variant(&self) -> String;
+
+    fn all_variants() -> Vec<String>;
+
+    /// A new game of the same variant.
+    fn afresh(&self, seed: u64) -> Self;
 
     fn score(&self) -> Option<u64>;
 
@@ -62,31 +66,32 @@ pub trait Screen: Sized {
 }
 
 /// Which game to start with.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Start {
-    /// The saved game of any variant that was played last.
-    Latest,
-    /// The saved game of the fresh game's variant.
-    Saved,
-    Fresh,
+pub struct Start {
+    /// Whether the variant is the one played last, rather than that of the fresh game.
+    pub follows_latest: bool,
+    /// The seed of a new game, if the saved one is not wanted.
+    pub afresh: Option<u64>,
 }
 
 /// Plays until the player quits. `warn` hears again of the warnings that were shown.
 pub fn play<S: Screen>(fresh: S, start: Start, warn: impl FnMut(String)) -> Result<()> {
     Terminal::require()?;
     let mut saves = Saves::open();
-    let latest = (start == Start::Latest).then(|| saves.latest_variant::<S>()).flatten();
+    let latest = saves.latest_variant::<S>().filter(|_| start.follows_latest);
     let saved =
         latest.and_then(|variant| saves.load(&variant)).or_else(|| saves.load(&fresh.variant()));
-    let mut screen = saved.filter(|_| start != Start::Fresh).unwrap_or(fresh);
+    let mut screen = match (saved, start.afresh) {
+        (None, _) => fresh,
+        (Some(saved), None) => saved,
+        (Some(saved), Some(seed)) => saved.afresh(seed),
+    };
 
     let events = Events::listen()?;
-    let ending = Terminal::enter(S::USES_MOUSE)
-        .and_then(|terminal| run(&mut screen, terminal, &events, &mut saves));
+    let ending = run(&mut screen, Terminal::new(S::USES_MOUSE), &events, &mut saves);
     saves.store(&screen);
     saves.warnings.into_iter().for_each(warn);
     if let Some(signal) = ending.context("the terminal failed")? {
-        events::end_by(signal);
+        job_control::end_by(signal);
     }
     Ok(())
 }
@@ -98,10 +103,20 @@ fn run<S: Screen>(
     events: &Events,
     saves: &mut Saves,
 ) -> std::io::Result<Option<i32>> {
+    if job_control::is_in_background()
+        && let Some(signal) = events.await_foreground()
+    {
+        return Ok(Some(signal));
+    }
+    terminal.take_over()?;
+    screen.advance(Duration::ZERO, events.waker());
+    saves.store(screen);
     let mut clock = Instant::now();
     let mut warnings_seen = 0;
-    saves.store(screen);
     loop {
+        if saves.warnings.len() > warnings_seen {
+            screen.pause();
+        }
         let is_visible = terminal.draw(|canvas| {
             let is_visible = canvas.require(screen.least_size());
             if is_visible {
@@ -117,7 +132,9 @@ fn run<S: Screen>(
         // Everything that has piled up is dealt with before one save and one picture.
         for event in events.wait(screen.next_change().filter(|_| is_visible)) {
             let elapsed = std::mem::replace(&mut clock, Instant::now()).elapsed();
-            has_changed |= is_visible && screen.advance(elapsed, events.waker());
+            if is_visible {
+                has_changed |= screen.advance(elapsed, events.waker());
+            }
             match event {
                 Event::Key(Key::Char('q')) | Event::Interrupt => return Ok(None),
                 Event::Key(Key::Char('0')) if S::QUITS_ON_ZERO => return Ok(None),
@@ -128,15 +145,19 @@ fn run<S: Screen>(
                     (has_changed, warnings_seen) = (true, saves.warnings.len());
                 }
                 Event::Key(_) | Event::Wake => {}
-                Event::Suspend => {
+                // Being continued out of the blue means that something else stopped the game.
+                Event::Suspend { .. } | Event::Continued => {
                     screen.pause();
                     saves.store(screen);
-                    terminal.while_left(events::suspend)?;
+                    terminal.give_back();
+                    if let Event::Suspend { whole_job } = event {
+                        job_control::stop(whole_job);
+                    }
+                    if let Some(signal) = events.await_foreground() {
+                        return Ok(Some(signal));
+                    }
+                    terminal.take_over()?;
                     clock = Instant::now();
-                }
-                Event::Continued => {
-                    screen.pause();
-                    terminal.while_left(|| {})?;
                 }
                 Event::Terminate(signal) => return Ok(Some(signal)),
                 Event::Failed(error) => return Err(error),

@@ -4,9 +4,10 @@
 //! version cannot open is never written over: it is renamed first.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use serde::de::DeserializeOwned;
@@ -33,8 +34,8 @@ struct Best {
 
 pub struct Saves {
     folder: Option<PathBuf>,
-    /// What was last written. Finding it there again, there is no need to check it.
-    written: Vec<u8>,
+    /// The save as this process last read or wrote it.
+    known: Vec<u8>,
     best: Option<u64>,
     has_failed: bool,
     pub warnings: Vec<String>,
@@ -48,7 +49,7 @@ impl Saves {
         let warnings = Vec::from_iter(
             folder.is_none().then(|| "there is no home folder, so nothing is saved".to_owned()),
         );
-        Self { folder, written: Vec::new(), best: None, has_failed: false, warnings }
+        Self { folder, known: Vec::new(), best: None, has_failed: false, warnings }
     }
 
     /// The best score of the game that was last stored, that game included.
@@ -57,13 +58,11 @@ impl Saves {
     }
 
     pub fn latest_variant<S: Screen>(&self) -> Option<String> {
-        let variants = fs::read_dir(self.folder.as_ref()?).ok()?.flatten().filter_map(|entry| {
-            let name = entry.file_name().into_string().ok()?;
-            let variant =
-                name.strip_suffix(".json").filter(|variant| variant.starts_with(S::NAME))?;
-            Some((entry.metadata().ok()?.modified().ok()?, variant.to_owned()))
-        });
-        variants.max().map(|(_, variant)| variant)
+        let folder = self.folder.as_ref()?;
+        let dated = |variant: String| {
+            Some((file_of(folder, &variant).metadata().ok()?.modified().ok()?, variant))
+        };
+        S::all_variants().into_iter().filter_map(dated).max().map(|(_, variant)| variant)
     }
 
     pub fn load<S: Screen>(&mut self, variant: &str) -> Option<S> {
@@ -71,7 +70,9 @@ impl Saves {
         // A folder that cannot be locked may still be read.
         let _lock = lock(&folder);
         let loaded = self.read_game(&folder, variant);
-        self.warn_once(&folder, loaded).flatten()
+        let screen: S = self.warn_once(&folder, loaded).flatten()?;
+        self.known = screen.save().and_then(|save| encode(&save).ok()).unwrap_or_default();
+        Some(screen)
     }
 
     /// Counts the game's score toward the best, so that a restart before the next save keeps it.
@@ -90,18 +91,21 @@ impl Saves {
     fn try_store<S: Screen>(&mut self, folder: &Path, screen: &S) -> io::Result<()> {
         let _lock = lock(folder)?;
         let variant = screen.variant();
-        if let Some(save) = screen.save() {
-            if fs::read(file_of(folder, &variant)).ok().as_ref() != Some(&self.written) {
+        // A game that has not changed must not undo what another window has saved.
+        let save = screen.save().as_ref().map(encode).transpose()?;
+        if let Some(save) = save.filter(|save| *save != self.known) {
+            if fs::read(file_of(folder, &variant)).ok().as_ref() != Some(&self.known) {
                 self.read_game::<S>(folder, &variant)?;
             }
-            self.written = write(folder, &variant, &save)?;
+            write(folder, &variant, &save)?;
+            self.known = save;
         }
         let mut best: Best = self.read(folder, BEST, Some)?.unwrap_or_default();
         let recorded = best.scores.get(&variant).copied();
         self.best = better::<S>(self.best, recorded);
         if let Some(score) = self.best.filter(|&score| Some(score) != recorded) {
             best.scores.insert(variant, score);
-            write(folder, BEST, &best)?;
+            write(folder, BEST, &encode(&best)?)?;
         }
         Ok(())
     }
@@ -167,22 +171,31 @@ fn file_of(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.json"))
 }
 
-/// Lasts until the file is dropped.
+/// Lasts until the file is dropped. It gives up soon, because the player is waiting.
 fn lock(folder: &Path) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     let file = File::create(folder.join("lock"))?;
-    match file.lock() {
-        Err(error) if error.kind() != ErrorKind::Unsupported => Err(error),
-        _ => Ok(file),
+    for _ in 0..100 {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(3)),
+            Err(TryLockError::Error(error)) if error.kind() != ErrorKind::Unsupported => {
+                return Err(error);
+            }
+            _ => return Ok(file),
+        }
     }
+    Err(io::Error::other("another game keeps it locked"))
 }
 
-/// Returns what it wrote.
-fn write(folder: &Path, name: &str, content: &impl Serialize) -> io::Result<Vec<u8>> {
+fn encode(content: &impl Serialize) -> io::Result<Vec<u8>> {
     let mut bytes = serde_json::to_vec(&Versioned { version: VERSION, content })?;
     bytes.push(b'\n');
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&bytes)?;
-    file.persist(file_of(folder, name))?;
     Ok(bytes)
+}
+
+fn write(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.persist(file_of(folder, name))?;
+    Ok(())
 }

@@ -20,6 +20,7 @@ pub struct Terminal {
     shown: Buffer,
     uses_mouse: bool,
     has_colour: bool,
+    is_taken: bool,
 }
 
 impl Terminal {
@@ -36,23 +37,22 @@ impl Terminal {
         Ok(())
     }
 
-    pub fn enter(uses_mouse: bool) -> io::Result<Self> {
+    pub fn new(uses_mouse: bool) -> Self {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             // First, or the message would vanish with the screen. And from any thread, since the
             // others must not draw on.
-            leave(uses_mouse);
+            restore(uses_mouse);
             report(panic);
             std::process::exit(101);
         }));
-        let mut terminal = Self {
+        Self {
             backend: CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())),
             shown: Buffer::default(),
             uses_mouse,
             has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-        };
-        terminal.take_over()?;
-        Ok(terminal)
+            is_taken: false,
+        }
     }
 
     pub fn draw<T>(&mut self, paint: impl FnOnce(&mut Canvas<'_>) -> T) -> io::Result<T> {
@@ -72,14 +72,14 @@ impl Terminal {
         Ok(result)
     }
 
-    /// Runs `task` with the terminal as it was found.
-    pub fn while_left(&mut self, task: impl FnOnce()) -> io::Result<()> {
-        leave(self.uses_mouse);
-        task();
-        self.take_over()
+    pub fn give_back(&mut self) {
+        if std::mem::take(&mut self.is_taken) {
+            restore(self.uses_mouse);
+        }
     }
 
-    fn take_over(&mut self) -> io::Result<()> {
+    pub fn take_over(&mut self) -> io::Result<()> {
+        self.is_taken = true;
         self.shown = Buffer::default();
         terminal::enable_raw_mode()?;
         if self.uses_mouse {
@@ -91,12 +91,12 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        leave(self.uses_mouse);
+        self.give_back();
     }
 }
 
 /// Each step is tried, even if the terminal is gone.
-fn leave(uses_mouse: bool) {
+fn restore(uses_mouse: bool) {
     if uses_mouse {
         let _ = execute!(io::stdout(), DisableMouseCapture);
     }

@@ -21,6 +21,8 @@ const SIZE: Size = (PANEL + 20, HEIGHT + 2);
 /// In the order of [`Kind::ALL`].
 const COLOURS: [u8; 7] = [40, 196, 208, 33, 220, 44, 135];
 
+const VARIANT: &str = "tetris";
+
 const KEYS: [(&str, &str); 9] = [
     ("← →", "move"),
     ("↑ x", "turn right"),
@@ -29,18 +31,20 @@ const KEYS: [(&str, &str); 9] = [
     ("space", "hard drop"),
     ("c", "hold"),
     ("p", "pause"),
-    ("r r", "restart"),
+    ("r", "restart"),
     ("q", "quit"),
 ];
 
 pub struct PlayTetris {
     game: Game,
     is_paused: bool,
+    /// The last key was `r`.
+    is_confirming: bool,
 }
 
 impl PlayTetris {
     pub fn new(seed: u64) -> Self {
-        Self { game: Game::new(seed), is_paused: false }
+        Self { game: Game::new(seed), is_paused: false, is_confirming: false }
     }
 
     fn draw_field(&self, canvas: &mut Canvas<'_>) {
@@ -69,7 +73,8 @@ impl PlayTetris {
         }
         let banner: &[&str] = match (self.game.is_over(), self.is_paused) {
             (true, _) => &["Game over", "Enter plays again"],
-            (false, true) => &["Paused", "p goes on", "r restarts"],
+            (false, true) if self.is_confirming => &["r again restarts", "p goes on"],
+            (false, true) => &["Paused", "p goes on"],
             (false, false) => &[],
         };
         for (y, line) in (HEIGHT / 2 - 1..).zip(banner) {
@@ -92,10 +97,8 @@ fn preview(canvas: &mut Canvas<'_>, kind: Kind, left: usize, bottom: usize) {
 impl Screen for PlayTetris {
     type Save = State;
 
-    const NAME: &str = "tetris";
-
     fn resume(save: State) -> Option<Self> {
-        Some(Self { game: Game::restore(save)?, is_paused: true })
+        Some(Self { game: Game::restore(save)?, is_paused: true, is_confirming: false })
     }
 
     fn save(&self) -> Option<State> {
@@ -103,7 +106,15 @@ impl Screen for PlayTetris {
     }
 
     fn variant(&self) -> String {
-        Self::NAME.to_owned()
+        VARIANT.to_owned()
+    }
+
+    fn all_variants() -> Vec<String> {
+        vec![VARIANT.to_owned()]
+    }
+
+    fn afresh(&self, seed: u64) -> Self {
+        Self::new(seed)
     }
 
     fn score(&self) -> Option<u64> {
@@ -116,12 +127,14 @@ impl Screen for PlayTetris {
 
     fn press(&mut self, key: Key) {
         let is_over = self.game.is_over();
+        let is_confirmed = std::mem::take(&mut self.is_confirming);
         match key {
-            Key::Char('r') if is_over || self.is_paused => {
+            Key::Char('r') if is_over || is_confirmed => {
                 *self = Self::new(Random::next_seed(self.game.state().seed))
             }
             Key::Enter if is_over => self.press(Key::Char('r')),
-            Key::Char('p' | 'r') | Key::Escape => self.is_paused = !self.is_paused,
+            Key::Char('r') => (self.is_paused, self.is_confirming) = (true, true),
+            Key::Char('p') | Key::Escape => self.is_paused = !self.is_paused,
             Key::Enter => self.is_paused = false,
             _ if self.is_paused => {}
             Key::Arrow(Direction::Left) => self.game.act(Action::Left),

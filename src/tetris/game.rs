@@ -81,12 +81,12 @@ impl Game {
     pub fn restore(state: State) -> Option<Self> {
         let mut field = Field::new(WIDTH, FULL_HEIGHT);
         let is_cell = |letter: char| letter == '.' || Kind::ALL.map(Kind::letter).contains(&letter);
+        let is_row =
+            |row: &String| row.len() == WIDTH && row.contains('.') && row.chars().all(is_cell);
+        if state.rows.len() > FULL_HEIGHT || !state.rows.iter().all(is_row) {
+            return None;
+        }
         for (y, row) in state.rows.iter().enumerate() {
-            (y < FULL_HEIGHT
-                && row.len() == WIDTH
-                && row.contains('.')
-                && row.chars().all(is_cell))
-            .then_some(())?;
             row.match_indices(|letter| letter != '.').for_each(|(x, _)| field.fill((x, y)));
         }
         let has_room_to_count = state.dealt.max(state.score).max(state.lines) < 1 << 48;

@@ -25,8 +25,8 @@ fn undo_goes_back_to_the_start_and_does_not_reroll() {
     let played = tiles(window.press("sawd").shows("Moves 4"));
     assert_eq!(tiles(window.press("uuuuuu").shows("Moves 0")), start);
     assert_eq!(tiles(window.press("sawd").shows("Moves 4")), played);
-    assert_ne!(tiles(window.press("r").shows("New game")), start);
-    assert_eq!(tiles(window.press("u").shows("Moves 4")), played);
+    assert_eq!(tiles(window.press("rxr").shows("Press r again")), played);
+    assert_ne!(tiles(window.press("r").shows("Moves 0")), start);
 }
 
 #[test]
@@ -62,7 +62,12 @@ fn tetris_drops_holds_pauses_and_ends() {
     let mut window = Window::open("play tetris --seed 1", home.path());
     window.shows("quit").shows("::").press("cp").shows("Paused");
     assert!(window.text().lines().nth(3).unwrap()[..24].contains("[]"), "nothing is held");
-    window.press("p").press(&" ".repeat(30)).shows("Game over");
+    window
+        .press("r")
+        .shows("r again restarts")
+        .press("p")
+        .press(&" ".repeat(30))
+        .shows("Game over");
     window.press("\r").until(|window| !window.text().contains("Game over")).quit();
 }
 

@@ -54,8 +54,9 @@ fn a_killed_game_resumes_and_each_size_has_its_own() {
     let board = tiles(killed.shows("merged").press("sawd").shows("Moves 4"));
     killed.signal(Signal::KILL);
     assert_eq!(tiles(Window::open("play", home.path()).shows("Moves 4").shows("merged")), board);
+    assert_eq!(tiles(Window::open("play --new", home.path()).shows("Moves 0")).len(), 25);
     Window::open("play --size 4", home.path()).shows("Score 280").quit();
-    Window::open("play --new", home.path()).shows("Score 0   Best 280").quit();
+    Window::open("play --new --size 4", home.path()).shows("Score 0   Best 280").quit();
 }
 
 #[test]
@@ -95,4 +96,17 @@ fn two_games_at_once_keep_the_best_score_and_a_whole_save() {
     strong.shows("merged").press(&"asds".repeat(10)).shows("Score 280").quit();
     weak.press("s").shows("Best 280   Moves 1").quit();
     Window::open("play", home.path()).shows("Best 280   Moves 1").quit();
+}
+
+#[test]
+fn an_idle_window_does_not_undo_anothers_moves() {
+    let home = tempdir().unwrap();
+    let mut idle = Window::open("play --seed 1", home.path());
+    idle.shows("merged");
+    Window::open("play", home.path()).shows("merged").press("sawd").shows("Moves 4").quit();
+    idle.press("x").quit();
+    let backup = home.path().join("super2048/2048-4x4 copy.json");
+    fs::write(&backup, "not ours").unwrap();
+    Window::open("play", home.path()).shows("Moves 4").quit();
+    assert!(backup.exists());
 }

@@ -1,6 +1,6 @@
 //! What all three games owe the terminal.
 
-use rustix::process::{Signal, WaitOptions, waitpid};
+use rustix::process::Signal;
 use tempfile::tempdir;
 use vt100::Color;
 
@@ -51,16 +51,39 @@ fn every_way_out_restores_the_terminal() {
 }
 
 #[test]
-fn ctrl_z_gives_the_terminal_back_and_takes_it_again() {
+fn ctrl_z_gives_the_terminal_back_and_fg_takes_it_again() {
+    for game in [r#""$0" play --seed 1"#, r#"sh -c '"$0" play --seed 1; true' "$0""#] {
+        let home = tempdir().unwrap();
+        let mut window =
+            Window::with_shell(&format!("{game}; echo shell here; read line; fg"), home.path());
+        let before = window.shows("merged").text();
+        assert!(window.press("\x1a").shows("shell here").is_restored());
+        window
+            .press("\r")
+            .until(|window| window.text() == before)
+            .press("s")
+            .shows("Moves 1")
+            .quit();
+    }
+}
+
+#[test]
+fn a_suspended_game_can_be_killed() {
     let home = tempdir().unwrap();
-    let mut window = Window::open("play --seed 1", home.path());
-    let before = window.shows("merged").text();
-    window.press("\x1a").until(Window::is_restored);
-    assert!(waitpid(Some(window.id()), WaitOptions::UNTRACED).unwrap().unwrap().1.stopped());
-    window
-        .signal(Signal::CONT)
-        .until(|window| window.text() == before)
-        .press("s")
+    let script = r#""$0" play; kill %1; bg; wait; echo it is gone"#;
+    Window::with_shell(script, home.path())
+        .shows("merged")
+        .press("\x1a")
+        .shows("it is gone")
+        .ends();
+}
+
+#[test]
+fn ctrl_z_does_nothing_where_no_shell_could_undo_it() {
+    let home = tempdir().unwrap();
+    Window::open("play --seed 1", home.path())
+        .shows("merged")
+        .press("\x1as")
         .shows("Moves 1")
         .quit();
 }
@@ -68,11 +91,9 @@ fn ctrl_z_gives_the_terminal_back_and_takes_it_again() {
 #[test]
 fn a_small_window_pauses_and_the_game_is_intact_afterwards() {
     let home = tempdir().unwrap();
-    for (game, start, sign) in [
-        (GAMES[0], "s", "Moves 1"),
-        (GAMES[1], " p", "restarts"),
-        (GAMES[2], "\r", "show solution"),
-    ] {
+    for (game, start, sign) in
+        [(GAMES[0], "s", "Moves 1"), (GAMES[1], " p", "Paused"), (GAMES[2], "\r", "show solution")]
+    {
         let mut window = Window::open(game, home.path());
         let before = window.shows("quit").press(start).shows(sign).shows("quit").text();
         window.resize(10, 3).shows("Too small").resize(1, 1).resize(80, 24);

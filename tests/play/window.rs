@@ -27,9 +27,20 @@ impl Window {
     }
 
     pub fn with_environment(arguments: &str, home: &Path, environment: &[(&str, &str)]) -> Self {
-        let pty = native_pty_system().openpty(size(80, 24)).unwrap();
         let mut command = CommandBuilder::new(crate::common::BINARY);
         command.args(arguments.split_whitespace());
+        Self::run(command, home, environment)
+    }
+
+    /// A shell with job control runs `script`, in which `$0` is the binary.
+    pub fn with_shell(script: &str, home: &Path) -> Self {
+        let mut command = CommandBuilder::new("sh");
+        command.args(["-mc", script, crate::common::BINARY]);
+        Self::run(command, home, &[])
+    }
+
+    fn run(mut command: CommandBuilder, home: &Path, environment: &[(&str, &str)]) -> Self {
+        let pty = native_pty_system().openpty(size(80, 24)).unwrap();
         command.env_remove("NO_COLOR");
         command.env("XDG_DATA_HOME", home);
         command.env("TERM", "xterm-256color");
@@ -99,7 +110,7 @@ impl Window {
         self
     }
 
-    pub fn id(&self) -> Pid {
+    fn id(&self) -> Pid {
         Pid::from_raw(self.child.process_id().unwrap().cast_signed()).unwrap()
     }
 

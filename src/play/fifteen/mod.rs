@@ -21,6 +21,7 @@ use crate::random::Random;
 use round::{Mode, Round};
 
 pub const SIDES: RangeInclusive<usize> = 3..=4;
+const TYPING_TIME: Duration = Duration::from_millis(700);
 const SHOWING_PACE: Duration = Duration::from_millis(200);
 
 #[derive(Serialize, Deserialize)]
@@ -57,7 +58,6 @@ impl PlayFifteen {
 impl Screen for PlayFifteen {
     type Save = Save;
 
-    const NAME: &str = "fifteen";
     const LESS_IS_BETTER: bool = true;
     const USES_MOUSE: bool = true;
 
@@ -65,10 +65,11 @@ impl Screen for PlayFifteen {
         let deal = Puzzle::new(&save.deal).filter(|deal| SIDES.contains(&deal.side()))?;
         let mut round = Round::new(Game::on(deal)?);
         for letter in save.moves.chars() {
-            (round.mode == Mode::Playing).then_some(())?;
             round.play(Move::from_letter(letter)?);
+            if matches!(round.mode, Mode::Refused(_)) {
+                return None;
+            }
         }
-        (round.game.moves().len() == save.moves.len()).then_some(())?;
         let round = Round {
             time: Duration::from_millis(save.milliseconds),
             is_timed: false,
@@ -89,7 +90,15 @@ impl Screen for PlayFifteen {
     }
 
     fn variant(&self) -> String {
-        format!("{}-{1}x{1}", Self::NAME, self.side)
+        format!("fifteen-{0}x{0}", self.side)
+    }
+
+    fn all_variants() -> Vec<String> {
+        SIDES.map(|side| Self::new(side, 0).variant()).collect()
+    }
+
+    fn afresh(&self, seed: u64) -> Self {
+        Self::new(self.side, seed)
     }
 
     /// The seconds that a clear without help took.
@@ -111,8 +120,9 @@ impl Screen for PlayFifteen {
             return;
         };
         // An Enter that ends the last tile's number must not skip the result.
-        let ends_a_number =
-            matches!(std::mem::replace(&mut round.last_key, key), Key::Char('0'..='9'));
+        let ends_a_number = !round.typing_time.is_zero();
+        let is_digit = matches!(key, Key::Char('0'..='9'));
+        round.typing_time = if is_digit { TYPING_TIME } else { Duration::ZERO };
         match (&round.mode, key) {
             (Mode::Cleared { .. }, Key::Enter) if !ends_a_number => self.deal(),
             (Mode::Cleared { .. } | Mode::ConfirmingDeal, Key::Char('r')) => self.deal(),
@@ -124,6 +134,7 @@ impl Screen for PlayFifteen {
     fn advance(&mut self, elapsed: Duration, waker: &Waker) -> bool {
         let Some(round) = &mut self.round else { return false };
         let before = (round.game.moves().len(), round.helped);
+        round.typing_time = round.typing_time.saturating_sub(elapsed);
         if round.is_timed {
             round.time += elapsed;
         }
@@ -152,12 +163,6 @@ impl Screen for PlayFifteen {
         match round.mode {
             Mode::Showing { wait, .. } => Some(wait),
             _ => round.is_timed.then(|| Duration::from_secs(round.time.as_secs() + 1) - round.time),
-        }
-    }
-
-    fn pause(&mut self) {
-        if let Some(round) = &mut self.round {
-            round.is_timed = false;
         }
     }
 

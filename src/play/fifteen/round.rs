@@ -12,13 +12,14 @@ use crate::super2048::Direction;
 pub struct Round {
     pub game: Game,
     pub time: Duration,
-    /// The clock waits for the first move, after a deal and after a pause.
+    /// The clock waits for the first move, after a deal and after resuming.
     pub is_timed: bool,
     /// A round with a hint sets no record.
     pub helped: bool,
     pub mode: Mode,
     pub thinking: Option<Task<Option<Vec<Move>>>>,
-    pub last_key: Key,
+    /// How much longer an Enter belongs to the number just typed.
+    pub typing_time: Duration,
 }
 
 #[derive(Clone, PartialEq)]
@@ -50,7 +51,7 @@ impl Round {
             helped: false,
             mode: Mode::Playing,
             thinking: None,
-            last_key: Key::Other,
+            typing_time: Duration::ZERO,
         }
     }
 
@@ -59,8 +60,9 @@ impl Round {
             self.mode = Mode::Refused("can't move that way".to_owned());
             return;
         }
-        self.is_timed = !self.game.puzzle().is_solved();
-        if !self.is_timed {
+        let is_solved = self.game.puzzle().is_solved();
+        self.is_timed = !is_solved;
+        if is_solved {
             self.mode = Mode::Cleared { fewest: None };
         }
     }

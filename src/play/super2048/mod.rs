@@ -1,5 +1,7 @@
 //! 2048 on the screen.
 
+mod history;
+
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -13,10 +15,13 @@ use super::task::Task;
 use super::tiles::{self, Page, Tile};
 use crate::random::Random;
 use crate::super2048::ai::{Effort, Player};
-use crate::super2048::game::{Game, Turn, USUAL_FOUR_CHANCE};
+use crate::super2048::game::{Game, USUAL_FOUR_CHANCE};
 use crate::super2048::{Direction, tile};
+use history::History;
 
 pub const SIDES: RangeInclusive<usize> = 2..=8;
+/// How long the news of 2048 stays, since a fast player would miss a single picture.
+const MOVES_OF_CHEERING: usize = 5;
 const AUTOPLAY_PACE: Duration = Duration::from_millis(60);
 
 /// Ink and paper for 2, 4, 8… The last serves all larger tiles.
@@ -41,61 +46,37 @@ pub struct Save {
 pub struct Play2048 {
     four_chance: u8,
     history: History,
-    /// The game before a restart, which undo brings back.
-    abandoned: Option<History>,
-    advice: Advice,
+    mode: Mode,
     player: Arc<Mutex<Option<Player>>>,
     thinking: Option<Task<Option<Direction>>>,
 }
 
-struct History {
-    seed: u64,
-    start: Game,
-    /// Each move, its marks, and the game after it.
-    steps: Vec<(Direction, Turn, Game)>,
-}
-
 #[derive(Clone, Copy, PartialEq)]
-enum Advice {
-    Off,
+enum Mode {
+    Playing,
+    ConfirmingRestart,
     Asked,
-    Given(Direction),
+    Hinted(Direction),
     Autoplay { wait: Duration },
 }
 
-impl History {
-    fn new(side: usize, four_chance: u8, seed: u64) -> Self {
-        Self { seed, start: Game::new(side, four_chance, seed), steps: Vec::new() }
-    }
-
-    /// The game `back` moves ago, or at its start.
-    fn game(&self, back: usize) -> &Game {
-        self.steps.iter().rev().nth(back).map_or(&self.start, |step| &step.2)
-    }
-
-    fn play(&mut self, direction: Direction) -> Option<()> {
-        let mut game = self.game(0).clone();
-        let turn = game.play(direction)?;
-        self.steps.push((direction, turn, game));
-        Some(())
-    }
+fn variant(side: usize, four_chance: u8) -> String {
+    let fours = if four_chance == USUAL_FOUR_CHANCE {
+        String::new()
+    } else {
+        format!("-fours-{four_chance}")
+    };
+    format!("2048-{side}x{side}{fours}")
 }
 
 impl Play2048 {
     pub fn new(side: usize, four_chance: u8, seed: u64) -> Self {
         let history = History::new(side, four_chance, seed);
-        Self {
-            four_chance,
-            history,
-            abandoned: None,
-            advice: Advice::Off,
-            player: Arc::default(),
-            thinking: None,
-        }
+        Self { four_chance, history, mode: Mode::Playing, player: Arc::default(), thinking: None }
     }
 
     fn game(&self) -> &Game {
-        self.history.game(0)
+        self.history.game()
     }
 
     fn side(&self) -> usize {
@@ -117,21 +98,21 @@ impl Play2048 {
 
     fn message(&self) -> String {
         let game = self.game();
-        match self.advice {
+        match self.mode {
             _ if game.is_over() && game.is_won() => {
                 "You reached 2048! Game over: no move is left".to_owned()
             }
             _ if game.is_over() => "Game over: no move is left".to_owned(),
-            Advice::Given(direction) => format!("Hint: {direction}"),
-            Advice::Asked => "Thinking...".to_owned(),
-            _ if game.is_won() && !self.history.game(5).is_won() => {
+            Mode::Hinted(direction) => format!("Hint: {direction}"),
+            Mode::Asked => "Thinking...".to_owned(),
+            Mode::Playing | Mode::Autoplay { .. }
+                if game.is_won() && !self.history.moves_ago(MOVES_OF_CHEERING).is_won() =>
+            {
                 "You reached 2048! Keep going".to_owned()
             }
-            Advice::Autoplay { .. } => "Autoplay: any key stops it".to_owned(),
-            _ if self.abandoned.is_some() && game.moves() == 0 => {
-                "New game. Undo brings the last one back".to_owned()
-            }
-            Advice::Off => String::new(),
+            Mode::Autoplay { .. } => "Autoplay: any key stops it".to_owned(),
+            Mode::ConfirmingRestart => "Press r again for a new game".to_owned(),
+            Mode::Playing => String::new(),
         }
     }
 
@@ -141,7 +122,7 @@ impl Play2048 {
         };
         let (value, (ink, paper)) = (tile::value(exponent), COLOURS[rank.min(COLOURS.len() - 1)]);
         let style = canvas.coloured(ink, paper, PLAIN).patch(BOLD);
-        match self.history.steps.last().map(|step| &step.1) {
+        match self.history.last_turn() {
             Some(turn) if turn.spawned == cell => Tile {
                 label: format!("({value})"),
                 style: canvas.coloured(BLACK, 153, PLAIN).patch(BOLD),
@@ -158,16 +139,17 @@ impl Play2048 {
 impl Screen for Play2048 {
     type Save = Save;
 
-    const NAME: &str = "2048";
     const QUITS_ON_ZERO: bool = true;
 
     fn resume(save: Save) -> Option<Self> {
-        (SIDES.contains(&save.size) && save.four_chance <= 100).then_some(())?;
-        let mut screen = Self::new(save.size, save.four_chance, save.seed);
-        for letter in save.moves.as_bytes().chunks(1) {
-            screen.history.play(Direction::parse(letter)?)?;
+        if !SIDES.contains(&save.size) || save.four_chance > 100 {
+            return None;
         }
-        (screen.game().score() == save.score && screen.game().board().to_rows() == save.board)
+        let mut screen = Self::new(save.size, save.four_chance, save.seed);
+        let mut moves = save.moves.as_bytes().chunks(1).map(Direction::parse);
+        let replays = moves.all(|direction| direction.is_some_and(|way| screen.history.play(way)));
+        let game = screen.game();
+        (replays && game.score() == save.score && game.board().to_rows() == save.board)
             .then_some(screen)
     }
 
@@ -176,17 +158,22 @@ impl Screen for Play2048 {
             size: self.side(),
             four_chance: self.four_chance,
             seed: self.history.seed,
-            moves: self.history.steps.iter().map(|step| &step.0.name()[..1]).collect(),
+            moves: self.history.initials(),
             score: self.game().score(),
             board: self.game().board().to_rows(),
         })
     }
 
     fn variant(&self) -> String {
-        let (side, chance) = (self.side(), self.four_chance);
-        let fours =
-            if chance == USUAL_FOUR_CHANCE { String::new() } else { format!("-fours-{chance}") };
-        format!("{}-{side}x{side}{fours}", Self::NAME)
+        variant(self.side(), self.four_chance)
+    }
+
+    fn all_variants() -> Vec<String> {
+        SIDES.flat_map(|side| (0..=100).map(move |chance| variant(side, chance))).collect()
+    }
+
+    fn afresh(&self, seed: u64) -> Self {
+        Self::new(self.side(), self.four_chance, seed)
     }
 
     fn score(&self) -> Option<u64> {
@@ -199,49 +186,35 @@ impl Screen for Play2048 {
 
     fn press(&mut self, key: Key) {
         self.thinking = None;
-        if let Advice::Autoplay { .. } = std::mem::replace(&mut self.advice, Advice::Off) {
-            return;
-        }
-        match key {
-            Key::Arrow(direction) => drop(self.history.play(direction)),
-            Key::Char('u') | Key::Backspace => {
-                if self.history.steps.pop().is_none()
-                    && let Some(abandoned) = self.abandoned.take()
-                {
-                    self.history = abandoned;
-                }
+        match (std::mem::replace(&mut self.mode, Mode::Playing), key) {
+            (Mode::Autoplay { .. }, _) => {}
+            (_, Key::Arrow(direction)) => _ = self.history.play(direction),
+            (_, Key::Char('u') | Key::Backspace) => self.history.undo(),
+            (mode, Key::Char('r')) if mode == Mode::ConfirmingRestart || self.game().is_over() => {
+                *self = self.afresh(Random::next_seed(self.history.seed));
             }
-            Key::Char('r') => {
-                let fresh = History::new(
-                    self.side(),
-                    self.four_chance,
-                    Random::next_seed(self.history.seed),
-                );
-                let old = std::mem::replace(&mut self.history, fresh);
-                self.abandoned =
-                    Some(old).filter(|old| !old.steps.is_empty()).or(self.abandoned.take());
-            }
-            Key::Char('?' | 'i') => self.advice = Advice::Asked,
-            Key::Char('p' | ' ') => self.advice = Advice::Autoplay { wait: Duration::ZERO },
+            (_, Key::Char('r')) => self.mode = Mode::ConfirmingRestart,
+            (_, Key::Char('?' | 'i')) => self.mode = Mode::Asked,
+            (_, Key::Char('p' | ' ')) => self.mode = Mode::Autoplay { wait: Duration::ZERO },
             _ => {}
         }
     }
 
     fn advance(&mut self, elapsed: Duration, waker: &Waker) -> bool {
         let mut has_moved = false;
-        self.advice = match (self.advice, Task::collect(&mut self.thinking)) {
-            (_, Some(None)) => Advice::Off,
-            (Advice::Autoplay { .. }, Some(Some(direction))) => {
-                has_moved = self.history.play(direction).is_some();
-                Advice::Autoplay { wait: AUTOPLAY_PACE }
+        self.mode = match (self.mode, Task::collect(&mut self.thinking)) {
+            (_, Some(None)) => Mode::Playing,
+            (Mode::Autoplay { .. }, Some(Some(direction))) => {
+                has_moved = self.history.play(direction);
+                Mode::Autoplay { wait: AUTOPLAY_PACE }
             }
-            (_, Some(Some(direction))) => Advice::Given(direction),
-            (Advice::Autoplay { wait }, None) => {
-                Advice::Autoplay { wait: wait.saturating_sub(elapsed) }
+            (_, Some(Some(direction))) => Mode::Hinted(direction),
+            (Mode::Autoplay { wait }, None) => {
+                Mode::Autoplay { wait: wait.saturating_sub(elapsed) }
             }
-            (advice, None) => advice,
+            (mode, None) => mode,
         };
-        if matches!(self.advice, Advice::Asked | Advice::Autoplay { wait: Duration::ZERO })
+        if matches!(self.mode, Mode::Asked | Mode::Autoplay { wait: Duration::ZERO })
             && self.thinking.is_none()
         {
             self.thinking = Some(self.think(waker));
@@ -250,8 +223,8 @@ impl Screen for Play2048 {
     }
 
     fn next_change(&self) -> Option<Duration> {
-        match self.advice {
-            Advice::Autoplay { wait } if self.thinking.is_none() => Some(wait),
+        match self.mode {
+            Mode::Autoplay { wait } if self.thinking.is_none() => Some(wait),
             _ => None,
         }
     }

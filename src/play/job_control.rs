@@ -1,0 +1,77 @@
+//! Signals and the shell's job control. Only Unix has them; elsewhere these do nothing.
+
+pub use platform::*;
+
+#[cfg(unix)]
+mod platform {
+    use std::io;
+    use std::sync::mpsc::Sender;
+
+    use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
+    use signal_hook::low_level::emulate_default_handler;
+
+    use crate::play::events::Event;
+
+    /// SIGHUP is taken even if it was ignored: crossterm spins on a terminal that is gone.
+    pub fn forward_signals(sender: Sender<Event>) -> io::Result<()> {
+        let mut signals = signal_hook::iterator::Signals::new([
+            SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT,
+        ])?;
+        std::thread::Builder::new().spawn(move || {
+            for signal in signals.forever() {
+                let _ = sender.send(match signal {
+                    SIGTSTP => Event::Suspend { whole_job: false },
+                    SIGCONT => Event::Continued,
+                    _ => Event::Terminate(signal),
+                });
+            }
+        })?;
+        Ok(())
+    }
+
+    /// Whether a shell could bring a stopped game back. One that runs jobs keeps them out of its
+    /// own group, which leads the session.
+    pub fn has_shell() -> bool {
+        getsid(None).is_ok_and(|session| session != getpgrp())
+    }
+
+    pub fn is_in_background() -> bool {
+        rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|foreground| foreground != getpgrp())
+    }
+
+    /// Returns when continued. The `whole_job` includes a script that started the game.
+    pub fn stop(whole_job: bool) {
+        if whole_job {
+            let _ = kill_current_process_group(Signal::STOP);
+        } else {
+            let _ = emulate_default_handler(SIGSTOP);
+        }
+    }
+
+    /// Ends the process as the signal would have.
+    pub fn end_by(signal: i32) {
+        let _ = emulate_default_handler(signal);
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    pub fn forward_signals(
+        _: std::sync::mpsc::Sender<crate::play::events::Event>,
+    ) -> std::io::Result<()> {
+        Ok(())
+    }
+
+    pub fn has_shell() -> bool {
+        false
+    }
+
+    pub fn is_in_background() -> bool {
+        false
+    }
+
+    pub fn stop(_whole_job: bool) {}
+
+    pub fn end_by(_signal: i32) {}
+}
