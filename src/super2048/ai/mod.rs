@@ -20,7 +20,7 @@ use std::ops::RangeInclusive;
 use super::{Board, Direction};
 use any_size::{AnySize, Cells};
 use corner::Corner;
-use packed::{Packed, Symmetry};
+use packed::Packed;
 use search::Search;
 use tuned::Tuned;
 
@@ -41,9 +41,9 @@ pub enum Effort {
 impl Effort {
     fn budget(self) -> u64 {
         match self {
-            Self::Quick => 1_000,
-            Self::Default => 16_000,
-            Self::Strong => 160_000,
+            Self::Quick => 2_000,
+            Self::Default => 20_000,
+            Self::Strong => 150_000,
         }
     }
 }
@@ -101,7 +101,7 @@ impl Player {
         };
         let model = Tuned::shared();
         let allowed = self.corner.as_mut().and_then(|corner| corner.best_moves(board));
-        let symmetry: Symmetry = model.best_symmetry(board);
+        let symmetry = model.best_symmetry(board);
         let values = self.tuned.compare_moves(
             model,
             symmetry.apply(board),

@@ -13,7 +13,7 @@ const ONE_IN_EACH_CELL: u64 = 0x1111_1111_1111_1111;
 pub struct Packed(pub u64);
 
 impl Packed {
-    /// `None` unless the board is 4x4 and has two equal cells or an empty one.
+    /// `None` if the board is not 4x4, or is full of different tiles that cannot be made to fit.
     ///
     /// Tiles above 32768 do not fit, so the largest tiles are halved down into the gaps below
     /// them. That keeps their order, and which of them are equal.

@@ -30,7 +30,7 @@ pub trait Model {
     /// For each empty cell, the position with a 2 in it and the position with a 4.
     fn spawns(&self, position: Self::Position) -> impl Iterator<Item = [Self::Position; 2]>;
 
-    /// The score of a lost game, seen from a position that scores `score`.
+    /// The score of a lost game, when the worst first move has the static `score`.
     fn loss(&self, score: f32) -> f32;
 
     /// What one call of [`Self::moves`] takes from the budget.
@@ -80,9 +80,10 @@ impl<Position: Copy + Default + Eq> Search<Position> {
         budget: u64,
     ) -> [Option<f32>; 4] {
         let moves = model.moves(position);
-        self.begin(model.loss(highest(moves.map(|(_, score)| score))));
         let mut values = [None; 4];
         let mut contenders: Vec<usize> = (0..4).filter(|&way| moves[way].1 != ILLEGAL).collect();
+        let worst = contenders.iter().map(|&way| moves[way].1).fold(f32::INFINITY, f32::min);
+        self.begin(model.loss(worst));
         let mut previous_work = model.work() * contenders.len() as u64;
         for depth in 1..=MAX_DEPTH {
             self.work = 0;
@@ -95,7 +96,8 @@ impl<Position: Copy + Default + Eq> Search<Position> {
             contenders.retain(|&way| {
                 let value = scores[way] - best;
                 values[way] = Some(if allowed[way] { value } else { value.min(-1.0) });
-                allowed[way] && value >= -M::FIRST_MOVE_MARGIN
+                // The first round has not seen the rarer tile.
+                allowed[way] && (depth == 1 || value >= -M::FIRST_MOVE_MARGIN)
             });
             // The next round should outgrow this one as this one outgrew the last.
             if contenders.len() < 2 || self.work * self.work > budget * previous_work {

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::Direction::{Down, Left, Right, Up};
-use super::packed::Slides;
+use super::packed::{Slides, Symmetry};
 use super::*;
 use crate::batch::testing;
 use crate::super2048::game::{Game, USUAL_FOUR_CHANCE};
@@ -24,6 +24,27 @@ fn boards(sides: RangeInclusive<usize>) -> impl Strategy<Value = Board> {
     )
 }
 
+fn one_gap() -> impl Strategy<Value = Board> {
+    (3..=4_usize).prop_flat_map(|side| {
+        (prop::collection::vec(1..=15_u8, side * side), 0..side * side).prop_map(
+            move |(mut cells, gap)| {
+                cells[gap] = 0;
+                Board::from_exponents(side, cells)
+            },
+        )
+    })
+}
+
+/// How many of the two new tiles would end the game after this move.
+fn losing_tiles(board: &Board, direction: Direction) -> usize {
+    let loses = |&four_chance: &u8| {
+        let mut game = Game::on(board.clone(), four_chance, 0);
+        game.play(direction);
+        game.is_over()
+    };
+    [0, 100].iter().filter(|four_chance| loses(four_chance)).count()
+}
+
 fn small_tiles() -> impl Strategy<Value = Packed> {
     let board = |cells| Packed::new(&Board::from_exponents(4, cells)).unwrap();
     prop::collection::vec(prop_oneof![0..4_u8, 0..15_u8], 16).prop_map(board)
@@ -41,6 +62,14 @@ proptest! {
         prop_assert_eq!(&values.legal().map(|(direction, _)| direction).collect::<Vec<_>>(), &legal);
         prop_assert!(values.legal().all(|(_, value)| value.is_finite() && value <= 0.0));
         prop_assert_eq!(values.best().is_some(), !legal.is_empty());
+    }
+
+    #[test]
+    fn no_move_loses_at_once_if_another_is_safe(board in one_gap()) {
+        let losses = |direction| losing_tiles(&board, direction);
+        if board.legal_moves().any(|direction| losses(direction) == 0) {
+            prop_assert!(losses(player().best_move(&board).unwrap()) < 2);
+        }
     }
 
     #[test]

@@ -15,14 +15,14 @@ type ByExponent = [i32; 16];
 
 /// What a tile costs anywhere. It less than doubles with each step, so merging always pays.
 const TILE: ByExponent =
-    [0, 17, 43, 89, 167, 301, 532, 928, 1610, 2779, 4777, 8127, 13387, 20582, 29582, 41260];
+    [0, 19, 49, 99, 186, 333, 583, 1010, 1738, 2979, 5090, 8661, 14548, 23442, 34817, 48173];
 /// The refund for two equal neighbours.
 const PAIR: ByExponent =
-    [0, 16, 30, 57, 107, 203, 383, 720, 1330, 2280, 3250, 3640, 3570, 3360, 3130, 2920];
+    [0, 16, 31, 57, 106, 198, 369, 686, 1260, 2250, 3530, 4410, 4580, 4420, 4190, 3950];
 /// What [`Line::place`] multiplies.
-const SIZE: ByExponent = [0, 1, 2, 6, 13, 28, 64, 140, 290, 502, 679, 792, 882, 971, 1070, 1170];
+const SIZE: ByExponent = [0, 1, 2, 6, 13, 28, 64, 140, 287, 482, 626, 701, 751, 795, 840, 886];
 /// The scale on which rises, falls and dips are measured.
-const HEIGHT: ByExponent = [0, 11, 15, 22, 31, 45, 64, 92, 130, 183, 244, 304, 364, 430, 507, 597];
+const HEIGHT: ByExponent = [0, 10, 15, 21, 30, 44, 64, 92, 131, 178, 222, 258, 292, 327, 366, 409];
 
 /// The weights for one row or column, from the left or the top.
 struct Line {
@@ -34,22 +34,22 @@ struct Line {
 }
 
 const ROWS: [Line; 4] = [
-    Line { place: [0.0, -1.39, -2.23, 0.618], rise: [22.1, 9.0, 6.12], dip: 13.3 },
-    Line { place: [0.087, 0.129, 0.525, 1.17], rise: [12.6, 5.14, 3.5], dip: 12.0 },
-    Line { place: [2.43, 1.93, 2.63, 3.11], rise: [6.54, 2.66, 1.81], dip: 10.8 },
-    Line { place: [2.18, 4.09, 5.91, 1.38], rise: [3.8, 1.55, 1.05], dip: 9.7 },
+    Line { place: [0.0, -1.33, -2.49, 1.47], rise: [23.4, 11.5, 6.67], dip: 14.0 },
+    Line { place: [0.0894, 0.195, 0.637, 1.25], rise: [13.1, 6.44, 3.74], dip: 13.9 },
+    Line { place: [2.6, 2.26, 2.67, 2.97], rise: [6.62, 3.25, 1.89], dip: 13.9 },
+    Line { place: [2.12, 4.34, 5.38, 2.03], rise: [3.34, 1.64, 0.953], dip: 13.9 },
 ];
 const COLUMNS: [Line; 4] = [
-    Line { place: [0.0, 0.0, 0.0, 0.0], rise: [13.8, 9.78, 1.25], dip: 9.65 },
-    Line { place: [0.0, 0.0, 0.0, 0.0], rise: [19.5, 13.9, 1.77], dip: 8.69 },
-    Line { place: [0.0, 0.0, 0.0, 0.0], rise: [22.3, 15.8, 2.02], dip: 7.82 },
-    Line { place: [0.0, 0.0, 0.0, 0.0], rise: [2.25, 1.6, 0.204], dip: 7.04 },
+    Line { place: [0.0, 0.0, 0.0, 0.0], rise: [19.6, 13.9, 0.682], dip: 6.91 },
+    Line { place: [0.0, 0.0, 0.0, 0.0], rise: [20.8, 14.7, 0.726], dip: 6.9 },
+    Line { place: [0.0, 0.0, 0.0, 0.0], rise: [22.8, 16.2, 0.796], dip: 6.88 },
+    Line { place: [0.0, 0.0, 0.0, 0.0], rise: [2.76, 1.96, 0.0963], dip: 6.87 },
 ];
 /// For a tile below the one before it.
-const FALL: f32 = -0.837;
+const FALL: f32 = -0.942;
 
 /// What losing the game costs.
-const LOSS: f32 = 12100.0;
+const LOSS: f32 = 20_000.0;
 
 impl Line {
     fn cost(&self, exponents: [u8; 4]) -> f32 {
@@ -128,8 +128,8 @@ impl Tuned {
 impl Model for Tuned {
     type Position = Packed;
 
-    const MARGIN: f32 = 493.0;
-    const FIRST_MOVE_MARGIN: f32 = 1000.0;
+    const MARGIN: f32 = 1000.0;
+    const FIRST_MOVE_MARGIN: f32 = 1500.0;
 
     #[inline(always)]
     fn moves(&self, board: Packed) -> [(Packed, f32); 4] {
