@@ -47,7 +47,9 @@ impl Arguments {
     }
 }
 
+// Deferred, so that the solver's start does not pay for the subcommands.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Play moves on one 2048 board, and print the result
     Move(moves::Arguments),

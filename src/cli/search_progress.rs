@@ -4,12 +4,10 @@ use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
-
-use crate::progress;
+use crate::progress::{self, ProgressBar};
 
 /// While answers come faster than this, they are progress enough.
-const QUIET: Duration = Duration::from_millis(300);
+const QUIET: Duration = Duration::from_millis(100);
 
 pub struct SearchProgress {
     total: u64,
@@ -38,9 +36,9 @@ impl SearchProgress {
             state.longest = state.longest.max(length);
             let (answered, message) = (state.answered, format!("trying {} moves", state.longest));
             let new = || {
-                progress::bar(self.total, "boards")
-                    .with_elapsed(self.start.elapsed())
-                    .with_position(answered)
+                let bar = progress::bar_since(self.start, self.total, "boards");
+                bar.inc(answered);
+                bar
             };
             state.bar.get_or_insert_with(new).set_message(message);
         }

@@ -5,7 +5,6 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 
 use super::check::{Outcome, Verdict, examine};
 pub use super::child::Program;
@@ -14,7 +13,7 @@ use super::shrink::shrink;
 use super::suspects::Suspects;
 use super::{Judged, Limits, Set, generate, input_text};
 use crate::batch::{Cases, counted, escape};
-use crate::progress;
+use crate::progress::{self, ProgressBar};
 use crate::random::Random;
 
 /// After this long, the smallest input so far will do.
@@ -48,7 +47,6 @@ pub fn stress<J: Judged>(
     time_limit: Duration,
 ) -> Result<Option<(u32, Failure)>> {
     let bar = progress::bar(rounds.into(), "rounds");
-    bar.enable_steady_tick(Duration::from_millis(200));
     let mut trial = Trial { judge, program, suspects: Suspects::new(J::mistakes()), bar };
     let mut seeds = Random::new(seed);
     let mut slowest = Duration::ZERO;

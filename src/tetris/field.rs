@@ -67,7 +67,7 @@ impl Field {
 
     /// Plays a piece by the contest's rules. Returns false, and changes nothing, if it rests above
     /// the field: that is decided before any row is cleared.
-    #[inline]
+    #[inline(always)]
     pub fn drop_piece(&mut self, piece: Piece) -> bool {
         let corner = self.landing(piece);
         let fits = self.is_inside(piece.shape(), corner);
@@ -79,7 +79,7 @@ impl Field {
 
     /// Fills the cells of a shape that does not collide, and removes the rows that are then full.
     /// Calls `cleared` with each, from the top down, so that the numbers of those to come hold.
-    #[inline]
+    #[inline(always)]
     pub fn lock(&mut self, shape: &Shape, (x, y): Cell, mut cleared: impl FnMut(usize)) {
         self.grow_to(y + SPAN);
         for (row, cells) in (y..).zip(shape.rows) {

@@ -11,50 +11,60 @@ pub mod reader;
 mod tests;
 
 use std::io::Read;
+use std::ops::Range;
 
 use crate::batch::{Answers, Input, Problem, Result};
 use field::Field;
+use piece::Piece;
 use reader::Header;
 
 pub const GAME_OVER: &str = "Game Over!";
 
 pub struct Tetris;
 
+/// Pieces wait in a batch, to be played while another thread reads. Beyond this many they are
+/// played as they are read, so that any number of them fits in memory.
+const MAX_WAITING: usize = 1 << 16;
+
 #[derive(Default)]
 pub struct Batch {
-    /// `None` is a game that is over.
-    fields: Vec<Option<Field>>,
+    /// Each game so far, or `None` if it is over, and which of `pieces` it has still to play.
+    games: Vec<(Option<Field>, Range<usize>)>,
+    pieces: Vec<Piece>,
     cells: usize,
 }
 
 impl Problem for Tetris {
     type Batch = Batch;
 
-    // Pieces are played as they are read, so that any number of them fits in memory. That leaves
-    // only the writing for another thread.
-    const USEFUL_THREADS: usize = 2;
+    // Reading is about a quarter of the work.
+    const USEFUL_THREADS: usize = 4;
 
     fn read(&self, input: &mut Input<impl Read>, batch: &mut Batch) -> Result<()> {
         let header = Header::parse(input.first_of_case()?)?;
         let mut field = Some(Field::new(header.width, header.height));
+        let start = batch.pieces.len();
         // The pieces after the game's end are checked too.
         for done in 0..header.pieces {
-            let piece = reader::read_piece(input, header, done)?;
-            field.take_if(|field| !field.drop_piece(piece));
+            batch.pieces.push(reader::read_piece(input, header, done)?);
+            if batch.pieces.len() >= MAX_WAITING {
+                field = play(field, &batch.pieces[start..]);
+                batch.pieces.truncate(start);
+            }
         }
-        batch.fields.push(field);
+        batch.games.push((field, start..batch.pieces.len()));
         batch.cells += header.width * header.height;
         Ok(())
     }
 
     fn is_full(batch: &Batch) -> bool {
-        batch.cells > 1 << 20
+        batch.cells > 1 << 20 || batch.pieces.len() > MAX_WAITING / 2
     }
 
     fn answer(&self, batch: &mut Batch, answers: &mut Answers<'_>) {
-        for field in std::mem::take(batch).fields {
+        for (field, waiting) in batch.games.drain(..) {
             answers.begin_case(b'\n');
-            let Some(field) = field else {
+            let Some(field) = play(field, &batch.pieces[waiting]) else {
                 answers.push(GAME_OVER.as_bytes());
                 answers.push(b"\n");
                 continue;
@@ -67,5 +77,12 @@ impl Problem for Tetris {
                 answers.advance(width + 1);
             }
         }
+        batch.pieces.clear();
+        batch.cells = 0;
     }
+}
+
+fn play(field: Option<Field>, pieces: &[Piece]) -> Option<Field> {
+    let mut field = field?;
+    pieces.iter().all(|&piece| field.drop_piece(piece)).then_some(field)
 }

@@ -27,14 +27,19 @@ impl Header {
 }
 
 /// Reads the piece that follows `done` others.
-#[inline]
+#[inline(always)]
 pub fn read_piece(input: &mut Input<impl Read>, header: Header, done: u64) -> Result<Piece> {
     match tidy_piece(input.unread(), header.width) {
         Some((piece, bytes)) => {
             input.skip(bytes, 1);
             Ok(piece)
         }
-        None => parse_piece(input.next_of(done, header.pieces, "piece")?, header.width),
+        None => {
+            // Field by field, or the tidy piece too would go through memory.
+            let Piece { kind, rotation, x } =
+                parse_piece(input.next_of(done, header.pieces, "piece")?, header.width)?;
+            Ok(Piece { kind, rotation, x })
+        }
     }
 }
 
@@ -58,7 +63,7 @@ pub fn parse_piece(line: Line<'_>, width: usize) -> Result<Piece> {
 }
 
 /// A valid piece with single spaces, and its line's length.
-#[inline]
+#[inline(always)]
 fn tidy_piece(text: &[u8], width: usize) -> Option<(Piece, usize)> {
     let [kind @ b'1'..=b'7', b' ', rotation @ b'0'..=b'3', b' ', ..] =
         word_at(text, 0).to_le_bytes()

@@ -5,7 +5,6 @@ mod oracle;
 
 use proptest::prelude::*;
 
-use super::piece::Piece;
 use super::*;
 use crate::batch::testing::{self, choices, damage, edits, read_size, solve, untidy};
 use crate::random::Random;
@@ -53,4 +52,14 @@ proptest! {
         let input = damage(&file(seed).0, edits);
         prop_assert_eq!(solve(&Tetris, &input, usize::MAX), solve(&Tetris, &input, 1));
     }
+}
+
+#[test]
+fn a_game_longer_than_a_batch_matches_the_oracle() {
+    let squares = |count: usize| Vec::from_iter((0..count).map(|index| (5, 0, 2 * (index % 3))));
+    let (cases, answers): (String, String) = (1..)
+        .zip([4, 2 * MAX_WAITING + 5, 2])
+        .map(|(number, count)| oracle::case(number, 6, 2, &squares(count)))
+        .unzip();
+    assert_eq!(solve(&Tetris, format!("3\n{cases}").as_bytes(), usize::MAX), (answers, None));
 }

@@ -7,9 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
 
-use indicatif::ProgressBar;
-
 use super::{Effort, Player};
+use crate::progress::ProgressBar;
 use crate::super2048::game::Game;
 use crate::super2048::tile;
 use crate::threads::{Threads, spawn_helper};
