@@ -41,9 +41,9 @@ pub enum Effort {
 impl Effort {
     fn budget(self) -> u64 {
         match self {
-            Self::Quick => 2_000,
+            Self::Quick => 1_400,
             Self::Default => 20_000,
-            Self::Strong => 150_000,
+            Self::Strong => 100_000,
         }
     }
 }
