@@ -111,9 +111,10 @@ impl Field {
 
     #[inline]
     fn grow_to(&mut self, rows: usize) {
-        if self.counts.len() < rows {
-            self.counts.resize(rows, 0);
-            self.bits.resize(rows * self.bytes_per_row, 0);
+        // With an empty row on top, moving the rows down leaves nothing to erase.
+        if self.counts.len() <= rows {
+            self.counts.resize(rows + 1, 0);
+            self.bits.resize((rows + 1) * self.bytes_per_row, 0);
         }
     }
 
@@ -121,9 +122,6 @@ impl Field {
     fn remove_row(&mut self, y: usize) {
         self.counts.copy_within(y + 1.., y);
         self.bits.copy_within((y + 1) * self.bytes_per_row.., y * self.bytes_per_row);
-        let last = self.counts.len() - 1;
-        self.counts[last] = 0;
-        self.bits[last * self.bytes_per_row..].fill(0);
         self.tops[..self.width].iter_mut().for_each(|top| *top -= 1);
         if y == 0 {
             return;

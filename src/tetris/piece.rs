@@ -29,7 +29,9 @@ impl Piece {
 }
 
 /// Four cells that touch the left and the bottom of their box.
+/// Aligned, so that finding one in the table takes a shift and no multiplication.
 #[derive(Clone, Copy)]
+#[repr(align(128))]
 pub struct Shape {
     pub cells: [Cell; 4],
     pub width: usize,
