@@ -154,11 +154,3 @@ fn a_near_miss_gets_a_suggestion() {
         "valid: 1 case\n"
     );
 }
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_failed_write_calls_off_the_searches() {
-    let hardest = "0 12 9 13\n15 11 10 14\n3 7 2 5\n4 8 6 1\n".repeat(99);
-    let input = format!("100\n1 2\n3 0\n{hardest}");
-    assert_eq!(run(&["--problem", "fifteen", "--threads", "4", "-o", "/dev/full"], input).code, 1);
-}

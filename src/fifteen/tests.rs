@@ -1,11 +1,14 @@
 //! The solver against breadth-first search.
 
 use std::collections::{HashMap, VecDeque};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use proptest::prelude::*;
 
 use super::*;
 use crate::batch::testing::{self, choices, damage, edits, read_size, solve, untidy};
+use crate::batch::{Cases, solve_parallel};
 use crate::random::Random;
 
 /// Every position within `depth` moves of the goal, with its distance.
@@ -71,4 +74,31 @@ proptest! {
         let (input, problem) = (damage(&file(seed), edits), Fifteen::new(&drop));
         prop_assert_eq!(solve(&problem, &input, size), solve(&problem, &input, usize::MAX));
     }
+}
+
+/// A disk that turns out to be full once a search is under way.
+struct FullDisk<'a>(&'a AtomicU32);
+
+impl Write for FullDisk<'_> {
+    fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+        while self.0.load(Relaxed) == 0 {
+            std::thread::yield_now();
+        }
+        Err(io::ErrorKind::StorageFull.into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_failed_write_calls_off_the_searches() {
+    let solved_then_80_moves = "2\n1 2\n3 0\n0 12 9 13\n15 11 10 14\n3 7 2 5\n4 8 6 1\n";
+    let cases = Cases::open::<Fifteen<'_>>(solved_then_80_moves.as_bytes(), drop).unwrap();
+    let tried = AtomicU32::new(0);
+    let report = |length| tried.store(length, Relaxed);
+    let threads = std::num::NonZeroUsize::new(2).into();
+    assert!(solve_parallel(&Fifteen::new(&report), cases, FullDisk(&tried), threads).is_err());
+    assert!(tried.into_inner() < 80);
 }
