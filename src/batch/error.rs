@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+pub const CANNOT_WRITE: &str = "cannot write the output";
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Bad input, or a failed read or write.
@@ -51,7 +53,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
             Kind::Read(_) => f.write_str("cannot read the input"),
-            Kind::Write(_) => f.write_str("cannot write the output"),
+            Kind::Write(_) => f.write_str(CANNOT_WRITE),
             Kind::Invalid { line, case, message } => match (line, case) {
                 (Some(line), Some((case, total))) => {
                     write!(f, "line {line}, case {case} of {total}: {message}")

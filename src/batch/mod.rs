@@ -19,7 +19,7 @@ use std::io::Read;
 pub use answers::Answers;
 pub use cases::{Cases, MAX_TITLE_LINES, is_title, skipped_title};
 pub use decoder::Decoder;
-pub use error::{Error, Result};
+pub use error::{CANNOT_WRITE, Error, Result};
 pub use input::Input;
 #[cfg(all(target_arch = "x86_64", not(portable)))]
 pub use input::{AHEAD, BEHIND};

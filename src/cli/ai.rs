@@ -9,6 +9,7 @@ use clap::{Args, Subcommand, value_parser};
 use cpu_time::ProcessTime;
 
 use super::{input, note};
+use crate::batch::CANNOT_WRITE;
 use crate::progress;
 use crate::random::Random;
 use crate::super2048::Direction;
@@ -17,8 +18,6 @@ use crate::super2048::ai::reader::Boards;
 use crate::super2048::ai::summary::Summary;
 use crate::super2048::ai::{Effort, Player, Values};
 use crate::super2048::game::USUAL_FOUR_CHANCE;
-
-const CANNOT_WRITE: &str = "cannot write the output";
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::arguments::Files;
 use super::note;
-use crate::batch::{counted, quote};
+use crate::batch::{CANNOT_WRITE, counted, quote};
 use crate::super2048::{Board, Direction, Slide, bare};
 
 #[derive(Args)]
@@ -61,7 +61,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
             (false, true) => write_json(&mut out, &board, total),
             (false, false) => write!(out, "{board}"),
         };
-        written.and_then(|()| out.flush()).context("cannot write the output")?;
+        written.and_then(|()| out.flush()).context(CANNOT_WRITE)?;
     }
     drop(out);
     output.commit()

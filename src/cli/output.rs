@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::TempPath;
 
-use crate::batch::quote_path;
+use crate::batch::{CANNOT_WRITE, quote_path};
 use crate::signals;
 
 pub struct Output {
@@ -29,7 +29,7 @@ impl Output {
 
     /// Puts the file in its place. Without this, the old one stays.
     pub fn commit(mut self) -> Result<()> {
-        self.writer.flush().context("cannot write the output")?;
+        self.writer.flush().context(CANNOT_WRITE)?;
         drop(self.writer);
         let Some((temporary, target)) = self.replacement else { return Ok(()) };
         let persisted = temporary.persist(&target).map_err(|failure| failure.error);

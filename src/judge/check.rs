@@ -58,7 +58,7 @@ pub(super) fn examine<J: Judged>(
         let (number, limit) = (cases.done(), J::longest_answer(&case));
         let official = match &mut jury {
             Some(jury) => {
-                Some(jury.answer(number, limit)?.or_else(|fault| blame_jury(number, fault))?)
+                Some(jury.answer(number, limit)?.or_else(|text| blame_jury(number, &text))?)
             }
             None => None,
         };
@@ -71,8 +71,10 @@ pub(super) fn examine<J: Judged>(
             let is_same = answer.eq_ignore_ascii_case(expected.as_bytes());
             if is_same { None } else { J::compare(&case, &expected, answer) }
         };
-        if let Some(fault) = official.as_deref().and_then(find_fault) {
-            return blame_jury(number, fault);
+        if let Some(Fault::Wrong(text) | Fault::Malformed(text) | Fault::BeatsJury(text)) =
+            official.as_deref().and_then(find_fault)
+        {
+            return blame_jury(number, &text);
         }
         match given.map(|given| (find_fault(&given), given)) {
             Ok((None, given)) => suspects.weigh(&case, &given, true),
@@ -80,10 +82,8 @@ pub(super) fn examine<J: Judged>(
                 suspects.weigh(&case, &given, false);
                 wrong.add(number, text);
             }
-            Ok((Some(Fault::Malformed(text)), _)) | Err(Fault::Malformed(text)) => {
-                malformed.add(number, text)
-            }
-            Ok((Some(fault), _)) | Err(fault) => return blame_jury(number, fault),
+            Ok((Some(Fault::Malformed(text)), _)) | Err(text) => malformed.add(number, text),
+            Ok((Some(Fault::BeatsJury(text)), _)) => return blame_jury(number, &text),
         }
     }
     if let Some(surplus) = jury.as_mut().map(Sheet::surplus).transpose()?.flatten() {
@@ -113,8 +113,7 @@ impl Tally {
     }
 }
 
-fn blame_jury<T>(number: u64, fault: Fault) -> Result<T> {
-    let (Fault::Wrong(text) | Fault::Malformed(text) | Fault::BeatsJury(text)) = fault;
+fn blame_jury<T>(number: u64, text: &str) -> Result<T> {
     bail!("ANSWER is not right: case {number}{text}")
 }
 

@@ -46,9 +46,7 @@ impl Judged for FifteenJudge {
                 return Err(line.unexpected(format_args!("a row of at most {most} tiles"), found));
             }
             let puzzle = rows.add(line)?;
-            line.tokens().try_for_each(|token| {
-                strict::number(line, token, "a tile", 0..=usize::MAX).map(drop)
-            })?;
+            strict::plain_numbers(line)?;
             if puzzle.is_some() {
                 return Ok(());
             }

@@ -64,7 +64,7 @@ pub trait Judged {
 }
 
 /// One of the contest's two test sets.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Set {
     Small,
     Large,

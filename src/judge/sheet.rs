@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 
-use super::Fault;
 use super::replies::Replies;
 use crate::batch::{counted, quote};
 
@@ -18,19 +17,17 @@ impl<R: Read> Sheet<R> {
         Ok(Self { replies: Replies::new(source)?, total, is_lost: false })
     }
 
-    pub fn answer(&mut self, number: u64, limit: usize) -> io::Result<Result<Vec<u8>, Fault>> {
+    /// The answer to case `number`, or why it is malformed, in words that go on from "case N".
+    pub fn answer(&mut self, number: u64, limit: usize) -> io::Result<Result<Vec<u8>, String>> {
         if std::mem::replace(&mut self.is_lost, true) {
-            return Ok(Err(Fault::Malformed(": not read".to_owned())));
+            return Ok(Err(": not read".to_owned()));
         }
         if let Some(fault) = label_fault(&self.replies.label()?, number, self.total) {
-            return Ok(Err(Fault::Malformed(fault)));
+            return Ok(Err(fault));
         }
         let answer = self.replies.answer(limit)?;
         if answer.is_too_long {
-            return Ok(Err(Fault::Malformed(format!(
-                ": the answer {} is far too long",
-                quote(&answer.text)
-            ))));
+            return Ok(Err(format!(": the answer {} is far too long", quote(&answer.text))));
         }
         self.is_lost = false;
         Ok(Ok(answer.text))

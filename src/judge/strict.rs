@@ -94,3 +94,8 @@ pub fn number(
         Err(line.unexpected(format_args!("`{number}`"), token))
     }
 }
+
+/// For a line whose values the solver's reader has checked: each is spelled the one plain way.
+pub fn plain_numbers(line: Line<'_>) -> Result<()> {
+    line.tokens().try_for_each(|token| number(line, token, "a number", 0..=usize::MAX).map(drop))
+}

@@ -13,18 +13,14 @@ pub fn read_board(source: impl Read, mut note: impl FnMut(String)) -> Result<Boa
     let mut input = Input::new(source);
     let mut rows = Rows::default();
     let mut nesting: Option<Nesting> = None;
-    let (mut titles, mut last) = (0, 0);
+    let (mut titles, mut last) = (Titles::default(), 0);
     while let Some(mut line) = input.next_line()? {
         last = line.number;
         if nesting.is_none() && rows.cells.is_empty() {
             if let Some(start) = list_start(line.text) {
                 nesting = Some(Nesting::default());
                 line.text = &line.text[start..];
-            } else if line.text.trim_ascii() == b"{" {
-                continue;
-            } else if titles < MAX_TITLE_LINES && is_board_title(line) {
-                titles += 1;
-                note(skipped_title(line));
+            } else if line.text.trim_ascii() == b"{" || titles.skip(line, &mut note) {
                 continue;
             }
         }
@@ -42,9 +38,25 @@ pub fn read_board(source: impl Read, mut note: impl FnMut(String)) -> Result<Boa
     Ok(Board::from_exponents(width, rows.cells))
 }
 
+/// Counts the lines of text above a board.
+#[derive(Default)]
+pub struct Titles(usize);
+
+impl Titles {
+    /// Whether to skip `line` as one more of them. If so, `note` hears of it.
+    pub fn skip(&mut self, line: Line<'_>, note: impl FnOnce(String)) -> bool {
+        let skips = self.0 < MAX_TITLE_LINES && is_board_title(line);
+        if skips {
+            self.0 += 1;
+            note(skipped_title(line));
+        }
+        skips
+    }
+}
+
 /// Whether `line` is a title above a board, and not a first row that is mistyped, or that has some
 /// other sign for an empty cell.
-pub fn is_board_title(line: Line<'_>) -> bool {
+fn is_board_title(line: Line<'_>) -> bool {
     let first = line.tokens().next().unwrap_or_default();
     let is_signs = line.tokens().all(|token| token.0.len() == 1)
         || line.tokens().nth(1).is_some() && line.tokens().all(|token| token.0 == first.0);

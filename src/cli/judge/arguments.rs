@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 
 use crate::cli::arguments::ProblemName;
 use crate::judge::Set;
@@ -79,7 +79,7 @@ pub struct GenerateArguments {
     pub seed: u64,
     /// Whose limits to keep to
     #[arg(long, default_value = "large")]
-    pub set: SetName,
+    pub set: Set,
     /// The number of cases [default: the set's limit]
     #[arg(long, value_name = "T")]
     pub cases: Option<u64>,
@@ -92,27 +92,12 @@ pub struct GenerateArguments {
 pub struct ValidateArguments {
     /// Whose limits to check
     #[arg(long, default_value = "large")]
-    pub set: SetName,
+    pub set: Set,
     /// Act as a Kattis/ICPC input validator: exit 42 or 43
     #[arg(long)]
     pub kattis: bool,
     /// The input file [default: stdin]
     pub file: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum SetName {
-    Small,
-    Large,
-}
-
-impl From<SetName> for Set {
-    fn from(name: SetName) -> Self {
-        match name {
-            SetName::Small => Self::Small,
-            SetName::Large => Self::Large,
-        }
-    }
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

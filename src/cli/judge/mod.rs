@@ -14,7 +14,7 @@ use arguments::{CheckArguments, GenerateArguments, StressArguments, Task, Valida
 use super::arguments::ProblemName;
 use super::output::Output;
 use super::{Status, WrongUsage, input, note};
-use crate::batch::{Cases, counted, quote_path};
+use crate::batch::{CANNOT_WRITE, Cases, counted, quote_path};
 use crate::judge::check::{Outcome, check};
 use crate::judge::stress::{Program, stress};
 use crate::judge::{self, FifteenJudge, Judged, Super2048Judge, TetrisJudge};
@@ -95,7 +95,7 @@ fn run_stress<J: Judged>(judge: &J, arguments: StressArguments) -> Result<Status
 }
 
 fn run_generate<J: Judged>(arguments: &GenerateArguments) -> Result<Status> {
-    let mut limits = J::limits(arguments.set.into());
+    let mut limits = J::limits(arguments.set);
     limits.cases = arguments.cases.unwrap_or(limits.cases);
     if let Some(size) = arguments.size {
         WrongUsage::unless_within("--size", size, J::SIZES)?;
@@ -103,13 +103,13 @@ fn run_generate<J: Judged>(arguments: &GenerateArguments) -> Result<Status> {
     }
     let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     judge::write_input(out, limits.cases, judge::generate::<J>(&limits, arguments.seed))
-        .context("cannot write the output")?;
+        .context(CANNOT_WRITE)?;
     Ok(Status::Success)
 }
 
 fn run_validate<J: Judged>(arguments: &ValidateArguments) -> Result<Status> {
     let source = input::open(arguments.file.as_deref(), "an input file")?;
-    let is_valid = match judge::validate::<J>(source, &J::limits(arguments.set.into())) {
+    let is_valid = match judge::validate::<J>(source, &J::limits(arguments.set)) {
         Err(error) if std::error::Error::source(&error).is_some() => return Err(error.into()),
         Err(violation) => {
             super::tell(format_args!("invalid: {violation}"));

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::{Case, LARGEST_EXPONENT as LARGEST};
 use crate::random::Random;
-use crate::super2048::{Board, Direction};
+use crate::super2048::Direction;
 
 pub fn case(index: u64, sides: &RangeInclusive<usize>, random: &mut Random) -> Case {
     let count = sides.clone().count();
@@ -16,14 +16,14 @@ pub fn case(index: u64, sides: &RangeInclusive<usize>, random: &mut Random) -> C
         // A prime above every count of sides, so that each pairing comes once.
         let pairing = turn * 37 % pairings;
         let (side, direction) = (sides.start() + pairing / 4, Direction::ALL[pairing % 4]);
-        return by_lines(side, direction, |_| line(side, random));
+        return Case::from_lines(side, direction, |_| line(side, random));
     }
     let extreme = (index / (5 * count as u64)) as usize * count + turn - pairings;
     let side =
         if extreme % 10 < 5 { *sides.end() } else { random.between(*sides.start(), *sides.end()) };
     let direction = Direction::ALL[extreme % 4];
     let lone = (random.below(side), exponent(random));
-    by_lines(side, direction, |line| {
+    Case::from_lines(side, direction, |line| {
         let cell = |step: usize| match extreme % 5 {
             0 => LARGEST,
             1 => 0,
@@ -33,17 +33,6 @@ pub fn case(index: u64, sides: &RangeInclusive<usize>, random: &mut Random) -> C
         };
         (0..side).map(cell).collect()
     })
-}
-
-/// `make` gives each line, from the wall.
-fn by_lines(side: usize, direction: Direction, mut make: impl FnMut(usize) -> Vec<u8>) -> Case {
-    let mut cells = vec![0; side * side];
-    for line in 0..side {
-        for (step, exponent) in make(line).into_iter().take(side).enumerate() {
-            cells[direction.cell(side, side, line, step)] = exponent;
-        }
-    }
-    Case { board: Board::from_exponents(side, cells), direction }
 }
 
 /// Runs and chains of tiles, with no gaps, a few or many.

@@ -28,6 +28,21 @@ pub struct Case {
 }
 
 impl Case {
+    /// `make` gives each line, from the wall. What it gives beyond `side` is dropped.
+    fn from_lines(
+        side: usize,
+        direction: Direction,
+        mut make: impl FnMut(usize) -> Vec<u8>,
+    ) -> Self {
+        let mut cells = vec![0; side * side];
+        for line in 0..side {
+            for (step, exponent) in make(line).into_iter().take(side).enumerate() {
+                cells[direction.cell(side, side, line, step)] = exponent;
+            }
+        }
+        Self { board: Board::from_exponents(side, cells), direction }
+    }
+
     fn side(&self) -> usize {
         self.board.width()
     }

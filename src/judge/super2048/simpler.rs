@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::{Case, LARGEST_EXPONENT};
 use crate::judge::shrink::stretches;
-use crate::super2048::Board;
 
 pub fn cases(case: &Case) -> Vec<Case> {
     let side = case.side();
@@ -16,11 +15,7 @@ pub fn cases(case: &Case) -> Vec<Case> {
         [smaller_boards(&lines, side), fewer_tiles(&lines, side), smaller_tiles(&lines)].concat();
     let as_case = |lines: Vec<u8>| {
         let side = lines.len().isqrt();
-        let mut cells = vec![0; lines.len()];
-        for (index, exponent) in lines.into_iter().enumerate() {
-            cells[case.direction.cell(side, side, index / side, index % side)] = exponent;
-        }
-        Case { board: Board::from_exponents(side, cells), direction: case.direction }
+        Case::from_lines(side, case.direction, |line| lines[line * side..][..side].to_vec())
     };
     candidates
         .into_iter()

@@ -94,9 +94,7 @@ impl Judged for TetrisJudge {
         for _ in 0..strict::number(line, pieces, "a number of pieces N", 0..=limits.pieces)? {
             let line = input.line("a piece")?;
             reader::parse_piece(line, width)?;
-            line.tokens().try_for_each(|token| {
-                strict::number(line, token, "a number", 0..=usize::MAX).map(drop)
-            })?;
+            strict::plain_numbers(line)?;
         }
         Ok(())
     }

@@ -14,12 +14,13 @@ use super::events::{Key, Waker};
 use super::task::Task;
 use super::tiles::{self, Page, Tile};
 use crate::random::Random;
-use crate::super2048::ai::{Effort, Player};
+use crate::super2048::ai::{self, Effort, Player};
 use crate::super2048::game::{Game, USUAL_FOUR_CHANCE};
 use crate::super2048::{Direction, tile};
 use history::History;
 
-pub const SIDES: RangeInclusive<usize> = 2..=8;
+/// Every game must be able to get a hint.
+pub const SIDES: RangeInclusive<usize> = ai::SIDES;
 /// How long the news of 2048 stays, since a fast player would miss a single picture.
 const MOVES_OF_CHEERING: usize = 5;
 const AUTOPLAY_PACE: Duration = Duration::from_millis(60);
@@ -47,7 +48,7 @@ pub struct Play2048 {
     four_chance: u8,
     history: History,
     mode: Mode,
-    player: Arc<Mutex<Option<Player>>>,
+    player: Arc<Mutex<Player>>,
     thinking: Option<Task<Option<Direction>>>,
 }
 
@@ -72,7 +73,8 @@ fn variant(side: usize, four_chance: u8) -> String {
 impl Play2048 {
     pub fn new(side: usize, four_chance: u8, seed: u64) -> Self {
         let history = History::new(side, four_chance, seed);
-        Self { four_chance, history, mode: Mode::Playing, player: Arc::default(), thinking: None }
+        let player = Arc::new(Mutex::new(Player::new(Effort::default(), four_chance)));
+        Self { four_chance, history, mode: Mode::Playing, player, thinking: None }
     }
 
     fn game(&self) -> &Game {
@@ -84,15 +86,10 @@ impl Play2048 {
     }
 
     fn think(&self, waker: &Waker) -> Task<Option<Direction>> {
-        let (player, board, four_chance) =
-            (Arc::clone(&self.player), self.game().board().clone(), self.four_chance);
+        let (player, board) = (Arc::clone(&self.player), self.game().board().clone());
         Task::start(waker, move |is_wanted| {
             let mut player = player.lock().unwrap_or_else(PoisonError::into_inner);
-            is_wanted().then(|| {
-                player
-                    .get_or_insert_with(|| Player::new(Effort::default(), four_chance))
-                    .best_move(&board)
-            })?
+            if is_wanted() { player.best_move(&board) } else { None }
         })
     }
 

@@ -3,9 +3,9 @@
 use std::io::Read;
 
 use super::SIDES;
-use crate::batch::{Error, Input, MAX_TITLE_LINES, Result, skipped_title};
+use crate::batch::{Error, Input, Result};
 use crate::super2048::Board;
-use crate::super2048::bare::is_board_title;
+use crate::super2048::bare::Titles;
 use crate::super2048::reader::{parse_row, parse_tile};
 
 pub struct Boards<R> {
@@ -31,11 +31,9 @@ impl<R: Read> Boards<R> {
     }
 
     fn first_row(&mut self, mut note: impl FnMut(String)) -> Result<Option<Vec<u8>>> {
-        let mut titles = 0;
+        let mut titles = Titles::default();
         while let Some(line) = self.input.next_line()? {
-            if !self.found_one && titles < MAX_TITLE_LINES && is_board_title(line) {
-                titles += 1;
-                note(skipped_title(line));
+            if !self.found_one && titles.skip(line, &mut note) {
                 continue;
             }
             let tiles = line.tokens().map(|token| parse_tile(line, token));
