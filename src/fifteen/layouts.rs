@@ -150,11 +150,12 @@ fn reorderings(size: usize) -> Vec<[u16; MAX_ORDERS]> {
         permutations = permutations.iter().flat_map(insertions).collect();
     }
     for tiles in &permutations {
+        let order = order_of(tiles);
         for (from, to) in (0..size * size).map(|pair| (pair / size, pair % size)) {
             let mut moved = tiles.clone();
             let tile = moved.remove(from);
             moved.insert(to, tile);
-            table[from * MAX_TILES + to][order_of(tiles)] = order_of(&moved) as u16;
+            table[from * MAX_TILES + to][order] = order_of(&moved) as u16;
         }
     }
     table

@@ -34,8 +34,11 @@ pub fn shrink<J: Judged>(
     let tiny =
         Limits { cases: 100, sizes: *small.sizes.start()..=4.min(*small.sizes.end()), pieces: 6 };
     for seed in 0..5 {
+        if lines(&cases) <= FEW_LINES {
+            break;
+        }
         let mut fresh: Vec<J::Case> = generate::<J>(&tiny, seed).collect();
-        if lines(&cases) > FEW_LINES && fails(&fresh)? {
+        if fails(&fresh)? {
             simplify(judge, &mut fresh, &mut fails)?;
             cases = std::cmp::min_by_key(cases, fresh, |cases| lines(cases));
         }

@@ -77,7 +77,7 @@ pub struct Start {
 pub fn play<S: Screen>(fresh: S, start: Start, warn: impl FnMut(String)) -> Result<()> {
     Terminal::require()?;
     let mut saves = Saves::open();
-    let latest = saves.latest_variant::<S>().filter(|_| start.follows_latest);
+    let latest = if start.follows_latest { saves.latest_variant::<S>() } else { None };
     let saved =
         latest.and_then(|variant| saves.load(&variant)).or_else(|| saves.load(&fresh.variant()));
     let mut screen = match (saved, start.afresh) {

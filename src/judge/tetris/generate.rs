@@ -1,7 +1,7 @@
 //! Games that are built to break solutions.
 //!
 //! Random pieces end a game within moments, and `Game Over!` hides every other fault. So pieces are
-//! placed with some skill on a field without a ceiling, and the height is chosen afterwards: roomy,
+//! placed with some skill on the highest field allowed, and the height is chosen afterwards: roomy,
 //! just enough, or one row short.
 
 use super::{Case, MIN_WIDTH};

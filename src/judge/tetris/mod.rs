@@ -105,7 +105,8 @@ impl Judged for TetrisJudge {
 
     fn simpler(&self, case: &Case) -> Vec<Case> {
         let Case { width, height, ref pieces } = *case;
-        let fewer = omissions(pieces).into_iter().map(|pieces| Case { pieces, ..*case });
+        let shorter = omissions(pieces);
+        let fewer = shorter.iter().map(|pieces| Case { pieces: pieces.clone(), ..*case });
         let gaps = stretches(width).filter(|columns| width - columns.len() >= MIN_WIDTH);
         let narrower = gaps.map(|columns| case.narrowed(columns));
         let heights = [1, 2, 3, 4, height / 2, height - 1]
@@ -113,7 +114,7 @@ impl Judged for TetrisJudge {
             .filter(|lower| (1..height).contains(lower));
         let lower = heights.map(|height| Case { height, ..case.clone() });
         // A height that is just too low stays so only if the pile shrinks with it.
-        let both = omissions(pieces).into_iter().take(32).flat_map(|pieces| {
+        let both = shorter.iter().take(32).flat_map(|pieces| {
             (height.saturating_sub(4).max(1)..height).map(move |height| Case {
                 width,
                 height,
