@@ -25,6 +25,7 @@ mod grid;
 mod judge;
 #[cfg(feature = "play")]
 mod play;
+mod problems;
 mod quote;
 mod random;
 mod runner;

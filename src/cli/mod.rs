@@ -21,6 +21,7 @@ mod solve;
 mod status;
 mod usage;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -38,7 +39,7 @@ pub fn main() -> ExitCode {
     let status = match Arguments::from_words(&words) {
         Ok(arguments) => {
             let on_error = arguments.status_on_error();
-            run(arguments).unwrap_or_else(|error| report(error, on_error))
+            run(arguments, &words).unwrap_or_else(|error| report(error, on_error))
         }
         Err(complaint) if complaint.use_stderr() => usage::complain(&complaint, &words),
         Err(help) => {
@@ -48,7 +49,7 @@ pub fn main() -> ExitCode {
     status.into()
 }
 
-fn run(arguments: Arguments) -> Result<Status> {
+fn run(arguments: Arguments, words: &[OsString]) -> Result<Status> {
     arguments.check_placement()?;
     if let Some(folder) = &arguments.output_dir {
         return output_dir::run(&arguments, folder);
@@ -56,7 +57,7 @@ fn run(arguments: Arguments) -> Result<Status> {
     match arguments.command {
         None => solve::run(arguments.problem, &arguments.files)?,
         Some(Command::Move(moves)) => moves::run(moves)?,
-        Some(Command::Judge(judge)) => return judge::run(*judge, arguments.problem),
+        Some(Command::Judge(judge)) => return judge::run(*judge, arguments.problem, words),
         Some(Command::Ai(command)) => return ai::run(command),
         #[cfg(feature = "play")]
         Some(Command::Play(game)) => play::run(game)?,

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 
 use anyhow::anyhow;
 
-use crate::formats::{FORMATS, Format, Settings, Solver};
+use crate::formats::{FORMATS, Format};
+use crate::problems::{self, Settings};
 use crate::text::{Error, ErrorKind};
 
 /// How much of a file's start is kept.
@@ -49,8 +50,8 @@ fn fits(format: &'static Format, mut start: &[u8]) -> bool {
     if is_cut && let Some(last_line_end) = memchr::memrchr2(b'\n', b'\r', start) {
         start = &start[..last_line_end];
     }
-    match Solver::new(format, Settings::default(), &drop).count_cases(start) {
-        Ok(count) => count > 0,
+    match problems::of(format, Settings::default()).read_cases(start) {
+        Ok(cases) => !cases.is_empty(),
         Err(error) if error.is_early_end() => is_cut || error.case() > Some(1),
         Err(error) => error.case() > Some(CONVINCING),
     }

@@ -8,11 +8,10 @@ use anyhow::{Context, Result};
 
 use super::arguments::Arguments;
 use super::output::Output;
-use super::progress::SearchProgress;
 use super::solve::solve_file;
 use super::status::{Status, WrongUsage};
 use super::{input, note, tell};
-use crate::formats::Solver;
+use crate::problems::Problem;
 use crate::system::conventions::folded_name;
 use crate::system::guard::Guard;
 use crate::system::whole_file::destination;
@@ -22,16 +21,12 @@ pub fn run(arguments: &Arguments, folder: &Path) -> Result<Status> {
     let inputs: Vec<&PathBuf> = arguments.files.file.iter().chain(&arguments.more_files).collect();
     let guard = Guard::new("file of answers", &inputs);
     let outputs = name_outputs(&inputs, folder, &guard).map_err(WrongUsage)?;
-    let (format, mut settings) = arguments.problem.choose()?;
-    settings.threads = arguments.files.threads.into();
-    let progress = SearchProgress::new();
-    let searching = |length| progress.report(length);
-    let solver = Solver::new(format, settings, &searching);
+    let problem = arguments.problem.choose(arguments.files.threads.into())?;
     fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", quote_path(folder)))?;
     let mut status = Status::Success;
     for (input, output) in inputs.iter().zip(&outputs) {
-        if let Err(error) = solve(&solver, &progress, input, output, &guard) {
+        if let Err(error) = solve(&*problem, input, output, &guard) {
             tell(format_args!("error: {error:#}"));
             if output.is_file() {
                 note(format!("{} is an older file, and was left as it was", quote_path(output)));
@@ -65,16 +60,10 @@ fn name_outputs(inputs: &[&PathBuf], folder: &Path, guard: &Guard) -> Result<Vec
     Ok(outputs)
 }
 
-fn solve(
-    solver: &Solver<'_>,
-    progress: &SearchProgress,
-    input: &Path,
-    output: &Path,
-    guard: &Guard,
-) -> Result<()> {
+fn solve(problem: &dyn Problem, input: &Path, output: &Path, guard: &Guard) -> Result<()> {
     let (source, name) = (input::open_file(input)?, quote_path(input));
     let note = move |text| note(format!("{name}: {text}"));
     Output::guarded(output, guard)
-        .and_then(|output| solve_file(solver, progress, source, input.is_file(), output, note))
+        .and_then(|output| solve_file(problem, source, input.is_file(), output, note))
         .with_context(|| quote_path(input))
 }

@@ -1,14 +1,14 @@
 //! The options that choose a problem.
 
-use std::ffi::OsString;
-
 use clap::builder::PossibleValue;
-use clap::{Args, ValueEnum};
+use clap::{Args, Command, ValueEnum};
 
 use super::goal::GoalParser;
 use super::status::WrongUsage;
 use crate::fifteen::goal::GoalChoice;
-use crate::formats::{FORMATS, Format, SUPER_2048, Settings};
+use crate::formats::{FORMATS, Format, SUPER_2048};
+use crate::problems::{self, Problem, Settings};
+use crate::system::threads::Threads;
 
 const FOR_FIFTEEN: &str = "For --problem fifteen";
 
@@ -35,26 +35,21 @@ impl ProblemOptions {
         }
     }
 
-    pub fn choose(self) -> Result<(&'static Format, Settings), WrongUsage> {
+    pub fn choose(self, threads: Threads) -> Result<Box<dyn Problem>, WrongUsage> {
         let Self { problem, goal, max_positions } = self;
         let format = problem.unwrap_or(&SUPER_2048);
         if !format.has_any_puzzle() && (goal.is_some() || max_positions.is_some()) {
             let option = if goal.is_some() { "--goal" } else { "--max-positions" };
             return Err(WrongUsage(format!("`{option}` needs `--problem fifteen`")));
         }
-        Ok((format, Settings { goal, max_positions, ..Settings::default() }))
+        Ok(problems::of(format, Settings { goal, max_positions, threads }))
     }
 
-    /// The first place in `words`, from `place` on, that holds none of these options.
-    pub fn skip(words: &[OsString], mut place: usize) -> usize {
-        while let Some(word) = words.get(place).and_then(|word| word.to_str()) {
-            let name = word.split('=').next().unwrap_or(word);
-            if !["--problem", "--goal", "--max-positions"].contains(&name) {
-                break;
-            }
-            place += if name == word { 2 } else { 1 };
-        }
-        place
+    /// Whether `word` is one of these options, as in `--goal` or `--goal=spiral`.
+    pub fn has(word: &str) -> bool {
+        let Some(name) = word.strip_prefix("--") else { return false };
+        let options = Self::augment_args(Command::default());
+        options.get_arguments().any(|option| option.get_long() == name.split('=').next())
     }
 }
 

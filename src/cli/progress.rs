@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 pub use indicatif::ProgressBar;
 use indicatif::ProgressStyle;
 
+use crate::problems::{Sink, Watcher};
 use crate::system::threads::lock;
 
 /// How often a bar is drawn. Work that takes less time than this needs no bar.
@@ -43,9 +44,10 @@ impl SearchProgress {
             bar: None,
         }))
     }
+}
 
-    /// Says that a search is trying solutions of `length` moves.
-    pub fn report(&self, length: u32) {
+impl Watcher for SearchProgress {
+    fn report(&self, length: u32) {
         let mut search = lock(&self.0);
         let waited = search.last_answer.elapsed();
         if search.bar.is_none() && waited > PACE {
@@ -58,12 +60,13 @@ impl SearchProgress {
         }
     }
 
-    /// Wraps the output, in which each line is one of `total` answers.
-    pub fn watch(&self, output: impl Write + Send, total: Option<u64>) -> impl Write + Send {
-        let mut search = lock(&self.0);
-        search.total = total;
-        search.answered = 0;
-        Watched { search: &self.0, output }
+    fn watch<'a>(&'a self, output: Sink<'a>, total: Option<u64>) -> Box<dyn Write + Send + 'a> {
+        lock(&self.0).total = total;
+        Box::new(Watched { search: &self.0, output })
+    }
+
+    fn complain(&self, complaint: String) {
+        super::note(complaint);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The main job: open the input and the output, and let the problem's [`Solver`] answer the cases.
+//! The main job: open the input and the output, and let the [`Problem`] answer the cases.
 
 use std::io::Read;
 
@@ -11,30 +11,25 @@ use super::problems::ProblemOptions;
 use super::progress::SearchProgress;
 use super::{input, note, usage};
 use crate::batch::Count;
-use crate::formats::{InputFile, Solver};
+use crate::problems::{InputFile, Problem};
 
 pub fn run(problem: ProblemOptions, files: &Files) -> Result<()> {
     if let Some(suggestion) = files.file.as_deref().and_then(usage::suggestion) {
         bail!(suggestion);
     }
-    let (format, mut settings) = problem.choose()?;
-    settings.threads = files.threads.into();
-    let progress = SearchProgress::new();
-    let searching = |length| progress.report(length);
-    let solver = Solver::new(format, settings, &searching);
-    let awaited = match format.framing.count {
+    let problem = problem.choose(files.threads.into())?;
+    let awaited = match problem.format().framing.count {
         Count::First => "the number of cases, then the cases",
         Count::One => "one case",
         Count::UntilEnd => "the cases",
     };
     let (source, output) = files.open(awaited)?;
-    solve_file(&solver, &progress, source, input::is_on_disk(files.file.as_deref()), output, note)
+    solve_file(&*problem, source, input::is_on_disk(files.file.as_deref()), output, note)
 }
 
 /// Answers the cases of `source`. An output file is replaced only if all of them are answered.
 pub fn solve_file(
-    solver: &Solver<'_>,
-    progress: &SearchProgress,
+    problem: &dyn Problem,
     source: impl Read + Send,
     is_on_disk: bool,
     mut output: Output,
@@ -42,13 +37,12 @@ pub fn solve_file(
 ) -> Result<()> {
     // The start of the input is kept, so that an error can name the `--problem` that it fits.
     let mut source = Recording::new(source);
-    let file = InputFile { source: &mut source, is_on_disk, note: Box::new(note) };
-    solver
-        .solve(file, &mut output.writer, |output, total| progress.watch(output, total))
-        .map_err(|error| other_problem::explain(error.into(), solver.format, &source.start))?;
-    if let Some(complaint) = solver.fifteen.solver.take_complaint() {
-        super::note(complaint);
-    }
+    let watcher = &SearchProgress::new();
+    let file =
+        InputFile { source: &mut source, is_on_disk, note: Box::new(note), watcher: Some(watcher) };
+    problem
+        .solve(file, &mut output.writer)
+        .map_err(|error| other_problem::explain(error.into(), problem.format(), &source.start))?;
     // Windows cannot replace a file that is open, and the output may be the input.
     drop(source);
     output.commit()

@@ -4,25 +4,18 @@
 //! shows how to add one.
 
 mod language;
-pub mod largest_tile;
 pub mod puzzles;
 pub mod rules;
-pub mod slides;
-mod solve;
 mod table;
 
 use std::ops::RangeInclusive;
 
 pub use language::{EXTENSIONS, Language};
 pub use rules::Rules;
-pub use solve::{InputFile, Settings, Solver};
 pub use table::{FORMATS, SUPER_2048};
 
 use crate::batch::Framing;
-use crate::text::{Line, Result, Token};
-use largest_tile::LargestTile;
 use puzzles::PuzzleFormat;
-use slides::SlideLayout;
 
 /// One problem, as one judge poses it.
 pub struct Format {
@@ -57,6 +50,21 @@ pub enum Kind {
     Puzzle(PuzzleFormat),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum SlideLayout {
+    /// A line such as `4 left`, and then the rows.
+    HeaderAbove,
+    /// Four rows, and then the direction as a digit.
+    DigitBelow,
+}
+
+#[derive(Clone, Copy)]
+pub struct LargestTile {
+    pub moves: usize,
+    /// Our own limit on N, which keeps the worst search to a few seconds. The judge's is 20.
+    pub max_side: usize,
+}
+
 /// How a judge compares an output with the right one.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Comparing {
@@ -75,13 +83,6 @@ pub struct TestSet {
 }
 
 impl Format {
-    pub fn sample_answer(&'static self) -> Result<Vec<u8>> {
-        let solver = Solver::new(self, Settings::default(), &drop);
-        let mut answer = Vec::new();
-        solver.solve_quietly(self.sample.as_bytes(), &mut answer)?;
-        Ok(answer)
-    }
-
     /// Whether this is our own puzzle format, in which the user chooses the goal and the shapes.
     pub fn has_any_puzzle(&self) -> bool {
         matches!(self.kind, Kind::Puzzle(PuzzleFormat { side: None, .. }))
@@ -92,13 +93,6 @@ impl PartialEq for Format {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
-}
-
-/// Whether `line` is mostly numbers, and so no title, even if one of them is mistyped.
-fn is_mostly_numbers(line: Line<'_>) -> bool {
-    let is_sign_or_number = |token: Token<'_>| token.number().is_some() || token.0.len() == 1;
-    let numbers = line.tokens().filter(|&token| is_sign_or_number(token)).count();
-    2 * numbers > line.tokens().count()
 }
 
 #[cfg(test)]

@@ -33,8 +33,14 @@ pub enum PuzzleLayout {
     Digits,
 }
 
+impl PuzzleLayout {
+    pub fn is_one_line(self) -> bool {
+        matches!(self, Self::OneLine | Self::OneLineApart)
+    }
+}
+
 /// The answer for a puzzle that has a solution.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Solution {
     FewestMoves,
     /// The fewest moves, and then any path of that length.

@@ -1,134 +1,109 @@
 //! Validation for problem setters: the exact layout and the contest's limits, with no leniency.
+//!
+//! A file has the exact layout if it is just what the judge would write for its cases. So the
+//! solver's own reader reads them, and each is written out again and compared with the file.
 
-use std::io::{BufRead, BufReader, Read};
-use std::ops::RangeInclusive;
+use std::io::Read;
 
-use super::{Limits, Problem, Source};
 use crate::batch::Count;
-use crate::text::{Error, Line, Result, Token, quote};
+use crate::problems::{Case, Limits, Problem, tokens};
+use crate::text::{Error, Line, Result, quote};
 
-/// Far more than any valid line.
-const LONGEST_LINE: u64 = 1 << 12;
+/// A file is held in memory. The largest that a contest allows has under 5 MiB.
+const MAX_MIB: usize = 64;
+const COUNT: &str = "the number of cases T";
 
-/// Returns the number of cases, or the first violation.
-pub fn validate<P: Problem>(problem: &P, source: Source<'_>, limits: &Limits) -> Result<u64> {
-    let mut input = Strict { source: BufReader::new(source), text: Vec::new(), number: 0 };
-    let mut total = 1;
-    if problem.format().framing.count == Count::First {
-        let line = input.line("the number of cases T")?;
-        let [count] = line.fields("the number of cases T alone")?;
-        total =
-            number(line, count, "the number of cases T", 1..=limits.most_cases as usize)? as u64;
-        for case in 1..=total {
-            problem
-                .validate(&mut input, limits)
-                .map_err(|error| error.in_case(case, Some(total)))?;
-        }
-    } else {
-        problem.validate(&mut input, limits)?;
-        while total < limits.most_cases && !input.source.fill_buf().map_err(Error::read)?.is_empty()
-        {
-            total += 1;
-            problem.validate(&mut input, limits).map_err(|error| error.in_case(total, None))?;
-        }
+/// Returns the number of cases, or a violation.
+pub fn validate(problem: &dyn Problem, source: impl Read, limits: &Limits) -> Result<u64> {
+    let mut text = Vec::new();
+    source.take((MAX_MIB << 20) as u64).read_to_end(&mut text).map_err(Error::read)?;
+    if text.len() == MAX_MIB << 20 {
+        return Err(Error::invalid(format!("the file reaches the limit of {MAX_MIB} MiB")));
     }
-    let line = input.raw_line()?;
-    if line.text.is_empty() {
-        Ok(total)
-    } else {
-        Err(line.unexpected("the end of the file", quote(line.text)))
+    for line in lines_of(&text) {
+        check_characters(line, problem.allows_spare_spaces())?;
     }
+
+    let (mut lines, mut total) = (lines_of(&text), None);
+    if problem.format().framing.count == Count::First
+        && let Some(line) = lines.next()
+    {
+        let [count] = without_end(line).fields(COUNT)?;
+        let count = line.number_in(count, COUNT, 1..=limits.most_cases)?;
+        check_line(line, &count.to_string())?;
+        total = Some(count);
+    }
+    let mut done = 0;
+    for case in problem.cases_of(&text[..], drop)?.take(limits.most_cases as usize) {
+        done += 1;
+        check_case(&*case?, &mut lines, limits).map_err(|error| error.in_case(done, total))?;
+    }
+    if let Some(line) = lines.next() {
+        return Err(line.unexpected("the end of the file", quote(line.text)));
+    }
+    // The puzzles' reader may have taken the count for the side of a lone board.
+    if total.is_some_and(|total| total != done) {
+        return Err(Error::invalid(format!("expected {COUNT}, which is {done}")).on_line(1));
+    }
+    Ok(done)
 }
 
-pub struct Strict<'a> {
-    source: BufReader<Source<'a>>,
-    text: Vec<u8>,
-    number: u64,
+/// Each line has its line end.
+fn lines_of(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    (1..).zip(lines).map(|(number, text)| Line::new(number, text))
 }
 
-impl Strict<'_> {
-    /// The next line, which is words and numbers with single spaces, and ends in LF.
-    pub fn line(&mut self, expected: &str) -> Result<Line<'_>> {
-        self.checked_line(expected, false)
-    }
-
-    /// [`Self::line`], with any number of spaces anywhere.
-    pub fn spaced_line(&mut self, expected: &str) -> Result<Line<'_>> {
-        self.checked_line(expected, true)
-    }
-
-    pub fn blank_line(&mut self) -> Result<()> {
-        let line = self.raw_line()?;
-        match line.text {
-            b"\n" => Ok(()),
-            b"" => Err(line.unexpected("a blank line", "the end of the file")),
-            text => Err(line.unexpected("a blank line", quote(text.trim_ascii_end()))),
-        }
-    }
-
-    fn checked_line(&mut self, expected: &str, allows_spaces: bool) -> Result<Line<'_>> {
-        let line = self.raw_line()?;
-        if line.text.is_empty() {
-            return Err(line.unexpected(expected, "the end of the file"));
-        }
-        let ends_properly = line.text.ends_with(b"\n");
-        let text = line.text.strip_suffix(b"\n").unwrap_or(line.text);
-        if let Some((column, fault)) = (0..text.len())
-            .filter(|&at| !allows_spaces || text[at] != b' ')
-            .find_map(|at| Some((at + 1, layout_fault(text, at)?)))
-        {
-            return Err(line.error(format!("column {column}: {fault}")));
-        }
-        match text.len() as u64 {
-            0 => Err(line.unexpected(expected, "a blank line")),
-            LONGEST_LINE => Err(line.error("the line is far too long")),
-            _ if !ends_properly => Err(line.error("the last line does not end in a newline")),
-            _ => Ok(Line::new(line.number, text)),
-        }
-    }
-
-    fn raw_line(&mut self) -> Result<Line<'_>> {
-        self.text.clear();
-        self.number += 1;
-        self.source
-            .by_ref()
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut self.text)
-            .map_err(Error::read)?;
-        Ok(Line::new(self.number, &self.text))
-    }
+fn without_end(line: Line<'_>) -> Line<'_> {
+    Line::new(line.number, line.text.trim_ascii_end())
 }
 
-fn layout_fault(text: &[u8], at: usize) -> Option<String> {
-    let fault = match text[at..] {
-        [b' ', ..] if at == 0 => "a space at the start of the line",
-        [b' '] | [b' ', b'\r'] => "a space at the end of the line",
-        [b' ', b' ', ..] => "more than one space",
-        [b'\t', ..] => "a tab",
-        [b'\r', ..] => "a carriage return; lines end in LF alone",
-        [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "a byte order mark",
-        [byte, ..] if byte.is_ascii_alphanumeric() || b" +-.".contains(&byte) => return None,
-        _ => return Some(format!("a stray character at the start of {}", quote(&text[at..]))),
+/// A line is words and numbers with single spaces, and ends in LF.
+fn check_characters(line: Line<'_>, allows_spare_spaces: bool) -> Result<()> {
+    for at in 0..line.text.len() {
+        let fault = match line.text[at..] {
+            [b' ', _, ..] if allows_spare_spaces => continue,
+            [b' ', ..] if at == 0 => "a space at the start of the line",
+            [b' ', b'\n' | b'\r', ..] => "a space at the end of the line",
+            [b' ', b' ', ..] => "more than one space",
+            [b'\t', ..] => "a tab",
+            [b'\r', ..] => "a carriage return; lines end in LF alone",
+            [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "a byte order mark",
+            [b'\n'] => continue,
+            [_] => "the last line does not end in a newline",
+            [byte, ..] if byte.is_ascii_alphanumeric() || b" +-.".contains(&byte) => continue,
+            _ => &format!("a stray character at the start of {}", quote(&line.text[at..])),
+        };
+        return Err(line.error(format!("column {}: {fault}", at + 1)));
+    }
+    Ok(())
+}
+
+/// Takes the lines of `case` from the file's `lines`. A broken limit is told on the first of them.
+fn check_case<'a>(
+    case: &dyn Case,
+    lines: impl Iterator<Item = Line<'a>>,
+    limits: &Limits,
+) -> Result<()> {
+    let (text, mut lines) = (case.text(), lines.peekable());
+    let first = lines.peek().map_or(0, |line| line.number);
+    for expected in text.lines() {
+        check_line(lines.next().ok_or_else(|| Error::early_end("inside a case"))?, expected)?;
+    }
+    let (least, most) = limits.sizes.clone().into_inner();
+    let fault = match case.sides().iter().find(|side| !limits.sizes.contains(side)) {
+        Some(side) => Some(format!("expected a side from {least} to {most}, found {side}")),
+        None => case.broken_limit(limits),
     };
-    Some(fault.to_owned())
+    fault.map_or(Ok(()), |fault| Err(Error::invalid(fault).on_line(first)))
 }
 
-/// A number in `range`, in its one plain spelling.
-pub fn number(
-    line: Line<'_>,
-    token: Token<'_>,
-    name: &str,
-    range: RangeInclusive<usize>,
-) -> Result<usize> {
-    let number = line.number_in(token, name, *range.start() as u64..=*range.end() as u64)?;
-    if token.0 == number.to_string().as_bytes() {
-        Ok(number as usize)
-    } else {
-        Err(line.unexpected(format_args!("`{number}`"), token))
+fn check_line(line: Line<'_>, expected: &str) -> Result<()> {
+    let texts = [expected.as_bytes(), without_end(line).text];
+    if tokens(texts[0]).eq(tokens(texts[1])) {
+        return Ok(());
     }
-}
-
-/// For a line whose values the solver's reader has checked: each is spelled the one plain way.
-pub fn plain_numbers(line: Line<'_>) -> Result<()> {
-    line.tokens().try_for_each(|token| number(line, token, "a number", 0..=usize::MAX).map(drop))
+    let [expected, found] =
+        texts.map(|text| if text.is_empty() { "a blank line".to_owned() } else { quote(text) });
+    Err(line.unexpected(expected, found))
 }

@@ -10,8 +10,9 @@ use crate::cli::note;
 use crate::cli::seconds::parse_seconds;
 use crate::cli::status::WrongUsage;
 use crate::judge::class::RunCommand;
+use crate::judge::given_tests;
 use crate::judge::stress::{Settings, Test};
-use crate::judge::{Limits, Problem, Set, given_tests};
+use crate::problems::{Limits, Problem, Set};
 use crate::runner::RunOptions;
 
 const ROUNDS: u32 = 40;
@@ -44,11 +45,11 @@ pub struct TrialArguments {
 
 impl TrialArguments {
     /// The tests that `--tests` gives, once they are checked.
-    pub fn given_tests<P: Problem>(&self, problem: &P) -> anyhow::Result<Option<Vec<Test>>> {
+    pub fn given_tests(&self, problem: &dyn Problem) -> anyhow::Result<Option<Vec<Test>>> {
         self.tests.as_ref().map(|path| given_tests::read(problem, path, note)).transpose()
     }
 
-    pub fn settings<P: Problem>(&self, problem: &P) -> Result<Settings, WrongUsage> {
+    pub fn settings(&self, problem: &dyn Problem) -> Result<Settings, WrongUsage> {
         let limits = self.inputs.limits(problem)?;
         let usual = if limits.holds_one_case() { ROUNDS_OF_ONE_CASE } else { ROUNDS };
         let (seed, rounds) = (self.inputs.seed, self.rounds.unwrap_or(usual));
@@ -79,7 +80,7 @@ pub struct InputArguments {
 }
 
 impl InputArguments {
-    pub fn limits<P: Problem>(&self, problem: &P) -> Result<Limits, WrongUsage> {
+    pub fn limits(&self, problem: &dyn Problem) -> Result<Limits, WrongUsage> {
         let mut limits = Limits::of(problem.format(), self.set);
         if let Some(size) = self.size {
             limits.sizes = WrongUsage::unless_within("--size", size, problem.sizes())?..=size;

@@ -1,19 +1,20 @@
 //! `super2048 judge check`, in its own form and as testlib's and Kattis's tools call it.
 
 use std::io::{Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::arguments::OtherTools;
-use super::report;
+use super::{cannot_write, report};
 use crate::cli::other_problem::{self, Recording};
 use crate::cli::status::Status;
 use crate::cli::{input, note, tell};
+use crate::judge::Verdict;
 use crate::judge::check::kattis::Strictness;
 use crate::judge::check::{Checked, check};
-use crate::judge::{Problem, Source, Verdict};
+use crate::problems::{Problem, Source};
 use crate::system::guard::Guard;
 use crate::text::quote_path;
 
@@ -32,115 +33,99 @@ pub struct Arguments {
     words: Vec<PathBuf>,
 }
 
-/// The files that are judged.
-struct Paths<'a> {
-    input: &'a Path,
-    output: &'a Path,
-    answer: Option<&'a Path>,
-}
-
-struct Sources {
-    input: Source<'static>,
-    output: Source<'static>,
-    answer: Option<Source<'static>>,
-}
-
-pub fn run<P: Problem>(problem: &P, arguments: &Arguments) -> Result<Status> {
-    let words: Vec<&Path> = arguments.words.iter().map(PathBuf::as_path).collect();
-    if arguments.tools.kattis {
-        return run_kattis(problem, &words);
+pub fn run(problem: &dyn Problem, arguments: &Arguments) -> Result<Status> {
+    let Arguments { tools, appes, words } = arguments;
+    if tools.kattis {
+        return run_kattis(problem, words);
     }
-    let as_xml = arguments.appes.is_some();
-    let (input, output, answer, report_file) = match words[..] {
-        [input, output] if !as_xml => (input, output, None, None),
-        [input, output, answer] if !as_xml => (input, output, Some(answer), None),
-        [input, output, answer, report] => (input, output, Some(answer), Some(report)),
-        _ => bail!("expected INPUT OUTPUT [ANSWER [REPORT [-appes]]]"),
-    };
-    let paths = Paths { input, output, answer };
-    if report_file.is_some() || arguments.tools.is_testlib() {
-        return run_testlib(problem, &paths, report_file, as_xml);
+    let fewest = if appes.is_some() { 4 } else { 2 };
+    ensure!(
+        (fewest..=4).contains(&words.len()),
+        "expected INPUT OUTPUT [ANSWER [REPORT [-appes]]]"
+    );
+    let (files, report_file) = (&words[..words.len().min(3)], words.get(3));
+    if report_file.is_some() || tools.is_testlib() {
+        return run_testlib(problem, files, report_file, appes.is_some());
     }
-    let checked = check_sources(problem, paths.open()?)?;
+    let checked = check_files(problem, files, &Strictness::default())?;
     report(checked.report());
     Ok(status_of(checked.verdict))
 }
 
-impl Paths<'_> {
-    fn all(&self) -> impl Iterator<Item = &Path> {
-        [self.input, self.output].into_iter().chain(self.answer)
-    }
+/// The `files` are INPUT, OUTPUT, and perhaps ANSWER.
+fn check_files(
+    problem: &dyn Problem,
+    files: &[PathBuf],
+    strictness: &Strictness,
+) -> Result<Checked> {
+    let from_stdin = files.iter().filter(|path| path.as_os_str() == "-");
+    ensure!(from_stdin.count() <= 1, "only one file can be stdin");
+    let mut input = Recording::new(input::open(Some(&files[0]), "INPUT")?);
+    let mut answer = files.get(2).map(|path| input::open(Some(path), "ANSWER")).transpose()?;
+    let mut output = input::open(Some(&files[1]), "OUTPUT")?;
 
-    fn open(&self) -> Result<Sources> {
-        ensure!(
-            self.all().filter(|path| path.as_os_str() == "-").count() <= 1,
-            "only one file can be stdin"
-        );
-        Ok(Sources {
-            input: input::open(Some(self.input), "INPUT")?,
-            answer: self.open_answer()?,
-            output: input::open(Some(self.output), "OUTPUT")?,
-        })
+    let mut violation = None;
+    if let Some(source) = answer.take_if(|_| *strictness != Strictness::default()) {
+        let right = read_up_to(source, u64::MAX)?;
+        let given = read_up_to(output, right.len() as u64 + MOST_EXTRA_OUTPUT)?;
+        let given = strictness.rounded(&given, &right);
+        violation = strictness.violation(&given, &right);
+        output = Box::new(Cursor::new(given));
+        answer = Some(Box::new(Cursor::new(right)));
     }
-
-    fn open_answer(&self) -> Result<Option<Source<'static>>> {
-        self.answer.map(|path| input::open(Some(path), "ANSWER")).transpose()
-    }
-}
-
-fn check_sources<P: Problem>(problem: &P, sources: Sources) -> Result<Checked> {
-    let mut input = Recording::new(sources.input);
-    let cases = problem.read_cases(Box::new(&mut input), note).context("INPUT");
-    let checked = cases.and_then(|cases| check(problem, cases, sources.output, sources.answer));
-    checked.map_err(|error| other_problem::explain(error, problem.format(), &input.start))
+    let cases = problem.cases_of(&mut input, note).context("INPUT");
+    let checked = cases.and_then(|cases| check(problem, cases, output, answer));
+    let checked =
+        checked.map_err(|error| other_problem::explain(error, problem.format(), &input.start))?;
+    Ok(match violation {
+        Some(violation) if checked.verdict == Verdict::Accepted => {
+            Checked::new(Verdict::WrongAnswer, violation)
+        }
+        _ => checked,
+    })
 }
 
 fn status_of(verdict: Verdict) -> Status {
     match verdict {
         Verdict::Accepted => Status::Success,
         Verdict::Malformed => Status::Malformed,
+        Verdict::NotJudged => Status::NoVerdict,
         _ => Status::Failure,
     }
 }
 
 /// Gives the verdict as a testlib checker does: on stderr, and in a report file if there is one.
-fn run_testlib<P: Problem>(
-    problem: &P,
-    paths: &Paths<'_>,
-    report_file: Option<&Path>,
+fn run_testlib(
+    problem: &dyn Problem,
+    files: &[PathBuf],
+    report_file: Option<&PathBuf>,
     as_xml: bool,
 ) -> Result<Status> {
-    let guard = Guard::new("report", paths.all());
+    let guard = Guard::new("report", files);
     if let Some(path) = report_file {
         guard.check(path).context("the fourth file is testlib's REPORT")?;
     }
-    let (status, message) = match testlib_verdict(problem, paths) {
-        Ok(verdict) => verdict,
-        Err(error) => (Status::NoVerdict, format!("{error:#}")),
+    // Under testlib, a missing output is the contestant's fault, and any other missing file the jury's.
+    let is_missing =
+        |path: &&PathBuf| path.as_os_str() != "-" && path.try_exists().is_ok_and(|exists| !exists);
+    let Checked { verdict, detail, .. } = if files.iter().filter(is_missing).eq([&files[1]]) {
+        Checked::new(Verdict::Malformed, format!("there is no file {}", quote_path(&files[1])))
+    } else {
+        check_files(problem, files, &Strictness::default())
+            .unwrap_or_else(|error| Checked::new(Verdict::NotJudged, format!("{error:#}")))
     };
-    let (prefix, outcome) = match status {
-        Status::Success => ("ok", "accepted"),
-        Status::Failure => ("wrong answer", "wrong-answer"),
-        Status::Malformed => ("wrong output format", "presentation-error"),
+    let (prefix, outcome) = match verdict {
+        Verdict::Accepted => ("ok", "accepted"),
+        Verdict::WrongAnswer => ("wrong answer", "wrong-answer"),
+        Verdict::Malformed => ("wrong output format", "presentation-error"),
         _ => ("FAIL", "fail"),
     };
-    tell(format_args!("{prefix} {message}"));
+    tell(format!("{prefix} {detail}"));
     if let Some(path) = report_file {
-        let text = if as_xml { xml(outcome, &message) } else { message };
-        guard.write(path, text).with_context(|| format!("cannot write {}", quote_path(path)))?;
+        let text = if as_xml { xml(outcome, &detail) } else { detail };
+        guard.write(path, text).with_context(|| cannot_write(path))?;
     }
-    Ok(status)
-}
-
-/// Under testlib, a missing output is the contestant's fault, and any other missing file the jury's.
-fn testlib_verdict<P: Problem>(problem: &P, paths: &Paths<'_>) -> Result<(Status, String)> {
-    if paths.output.as_os_str() != "-" && paths.output.try_exists().is_ok_and(|exists| !exists) {
-        input::open(Some(paths.input), "INPUT")?;
-        paths.open_answer()?;
-        return Ok((Status::Malformed, format!("there is no file {}", quote_path(paths.output))));
-    }
-    let checked = check_sources(problem, paths.open()?)?;
-    Ok((status_of(checked.verdict), checked.detail))
+    Ok(status_of(verdict))
 }
 
 /// The text is ASCII throughout, so it is valid in the encoding that testlib declares.
@@ -158,33 +143,16 @@ fn xml(outcome: &str, message: &str) -> String {
 }
 
 /// Gives the verdict as a Kattis output validator does: by exit code, and in a folder of feedback.
-fn run_kattis<P: Problem>(problem: &P, words: &[&Path]) -> Result<Status> {
-    let [input, answer, feedback, ref settings @ ..] = words[..] else {
+fn run_kattis(problem: &dyn Problem, words: &[PathBuf]) -> Result<Status> {
+    let [input, answer, feedback, settings @ ..] = words else {
         bail!("expected --kattis INPUT ANSWER FEEDBACK_DIR");
     };
     let strictness = Strictness::parse(settings.iter().filter_map(|word| word.to_str()))?;
-    let paths = Paths { input, output: Path::new("-"), answer: Some(answer) };
-    let message_file = feedback.join("judgemessage.txt");
-    let guard = Guard::new("report", paths.all());
-    guard.check(&message_file)?;
-
-    let mut sources = paths.open()?;
-    let mut violation = None;
-    if strictness != Strictness::default() {
-        let answer = read_up_to(sources.answer.expect("Kattis names an answer"), u64::MAX)?;
-        let output = read_up_to(sources.output, answer.len() as u64 + MOST_EXTRA_OUTPUT)?;
-        let output = strictness.rounded(&output, &answer);
-        violation = strictness.violation(&output, &answer);
-        sources.output = Box::new(Cursor::new(output));
-        sources.answer = Some(Box::new(Cursor::new(answer)));
-    }
-    let mut checked = check_sources(problem, sources)?;
-    if let (Verdict::Accepted, Some(violation)) = (checked.verdict, violation) {
-        checked = Checked::new(Verdict::WrongAnswer, violation);
-    }
-    guard
-        .write(&message_file, checked.report() + "\n")
-        .with_context(|| format!("cannot write {}", quote_path(&message_file)))?;
+    let files = [input.clone(), "-".into(), answer.clone()];
+    let (guard, message) = (Guard::new("report", &files), feedback.join("judgemessage.txt"));
+    guard.check(&message)?;
+    let checked = check_files(problem, &files, &strictness)?;
+    guard.write(&message, checked.report() + "\n").with_context(|| cannot_write(&message))?;
     Ok(Status::kattis(checked.verdict == Verdict::Accepted))
 }
 

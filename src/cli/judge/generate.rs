@@ -9,9 +9,11 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::arguments::InputArguments;
+use super::cannot_write;
 use crate::cli::progress;
 use crate::cli::status::{Status, WrongUsage};
-use crate::judge::{Limits, Problem, generate};
+use crate::judge::generate;
+use crate::problems::Problem;
 use crate::system::guard::Guard;
 use crate::system::streams;
 use crate::text::{CANNOT_WRITE, counted, quote_path};
@@ -43,7 +45,7 @@ pub struct Arguments {
     sample: bool,
 }
 
-pub fn run<P: Problem>(problem: &P, arguments: &Arguments) -> Result<Status> {
+pub fn run(problem: &dyn Problem, arguments: &Arguments) -> Result<Status> {
     let limits = arguments.inputs.limits(problem)?;
     let count = arguments.cases.unwrap_or(limits.cases);
     let files = arguments.files.map_or(1, u64::from);
@@ -53,10 +55,14 @@ pub fn run<P: Problem>(problem: &P, arguments: &Arguments) -> Result<Status> {
             "a file of this problem holds one case; for more, use `--files {count} --output-dir DIR`"
         ))
     );
+    let case_texts = || {
+        let cases = generate::mix(problem, &limits, arguments.inputs.seed, arguments.shuffle);
+        generate::unrepeated_texts(cases, !arguments.distinct)
+    };
     // The cases are counted first, so that too few of them change no file.
     if arguments.distinct {
         let wanted = count.saturating_mul(files);
-        let found = case_texts(problem, &limits, arguments).take(wanted as usize).count();
+        let found = case_texts().take(wanted as usize).count();
         ensure!(
             found as u64 == wanted,
             "the generator found only {} within these limits, and {wanted} are needed",
@@ -64,7 +70,7 @@ pub fn run<P: Problem>(problem: &P, arguments: &Arguments) -> Result<Status> {
         );
     }
 
-    let mut texts = case_texts(problem, &limits, arguments);
+    let mut texts = case_texts();
     let mut write_input = |out: &mut dyn Write| {
         let format = problem.format();
         if arguments.sample {
@@ -97,20 +103,6 @@ pub fn run<P: Problem>(problem: &P, arguments: &Arguments) -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn case_texts<'a, P: Problem>(
-    problem: &'a P,
-    limits: &'a Limits,
-    arguments: &Arguments,
-) -> impl Iterator<Item = String> {
-    let seed = arguments.inputs.seed;
-    let cases: Box<dyn Iterator<Item = P::Case> + 'a> = if arguments.shuffle {
-        Box::new(generate::shuffled(problem, limits, seed))
-    } else {
-        Box::new(generate::in_order(problem, limits, seed))
-    };
-    generate::unrepeated_texts(problem, cases, !arguments.distinct)
-}
-
 /// The input and the answers of test `number`, such as `07.in` and `07.ans`.
 fn test_paths(folder: &Path, number: u64, files: u64) -> [PathBuf; 2] {
     let digits = files.to_string().len().max(2);
@@ -120,7 +112,7 @@ fn test_paths(folder: &Path, number: u64, files: u64) -> [PathBuf; 2] {
 /// Neither file replaces an old one until both are complete, so a full disk leaves no new input
 /// beside an old answer.
 fn write_test(
-    problem: &impl Problem,
+    problem: &dyn Problem,
     mut text: tempfile::SpooledTempFile,
     guard: &Guard,
     [input_path, answer_path]: &[PathBuf; 2],
@@ -131,13 +123,8 @@ fn write_test(
 
     let mut answers = guard.create(answer_path).with_context(|| cannot_write(answer_path))?;
     text.rewind()?;
-    let solver = problem.solver();
-    solver.solve_quietly(text, &mut answers).with_context(|| quote_path(answer_path))?;
+    problem.solve_quietly(&mut text, &mut answers).with_context(|| quote_path(answer_path))?;
 
     input.commit().with_context(|| cannot_write(input_path))?;
     answers.commit().with_context(|| cannot_write(answer_path))
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", quote_path(path))
 }

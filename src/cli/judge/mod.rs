@@ -17,13 +17,13 @@ use clap::{Args, Subcommand, value_parser};
 use super::input;
 use super::problems::ProblemOptions;
 use super::status::Status;
-use crate::formats::{Format, Kind, SUPER_2048, Solver};
-use crate::judge::Problem;
+use crate::formats::SUPER_2048;
 use crate::judge::game::{self, Ruling};
-use crate::judge::problems::{LargestTileProblem, PuzzleProblem, SlideProblem, TetrisProblem};
+use crate::problems::Problem;
 use crate::super2048::game::USUAL_FOUR_CHANCE;
 use crate::system::streams;
-use crate::text::ErrorKind;
+use crate::system::threads::Threads;
+use crate::text::{ErrorKind, quote_path};
 
 #[derive(Args)]
 #[command(
@@ -99,92 +99,74 @@ impl Arguments {
     }
 }
 
-/// Where the name of the judge's command stands in a command line, if that calls the judge.
+/// Where the name of the judge's command stands in a command line, if that calls the judge. The
+/// options that choose a problem may stand before it, and before `judge` too.
 fn place_of_task(words: &[OsString]) -> Option<usize> {
-    let place = ProblemOptions::skip(words, 1);
-    (words.get(place)? == "judge").then(|| ProblemOptions::skip(words, place + 1))
+    let (mut place, mut is_judge) = (1, false);
+    loop {
+        let word = words.get(place)?.to_string_lossy();
+        if ProblemOptions::has(&word) {
+            place += usize::from(!word.contains('='));
+        } else if word == "judge" && !is_judge {
+            is_judge = true;
+        } else {
+            return is_judge.then_some(place);
+        }
+        place += 1;
+    }
 }
 
 /// Puts two kinds of call, which clap cannot describe, into a form that it can.
 pub fn standardise(words: &mut Vec<OsString>) {
-    match place_of_task(words) {
-        Some(place)
-            if words.get(place).is_some_and(|task| task == "check" || task == "validate") =>
-        {
-            drop_package_flags(words);
-        }
-        Some(place) => imply_stress(words, place),
-        None => {}
+    let Some(place) = place_of_task(words) else { return };
+    let task = &*words[place].to_string_lossy();
+    let is_known = Task::has_subcommand(task) || ["help", "-h", "--help"].contains(&task);
+    // A plain word that names no file is a mistyped command, for which clap has a suggestion.
+    let is_mistyped = task.chars().all(char::is_alphabetic) && !Path::new(task).exists();
+    if ["check", "validate"].contains(&task) {
+        drop_package_flags(words);
+    } else if !is_known && !is_mistyped {
+        // `judge main.cpp` means `judge stress main.cpp`.
+        words.insert(place, "stress".into());
     }
 }
 
 /// A Kattis package gives the same flags to all its validators, and some are not meant for us. The
 /// value of such a flag stays, as one more of the package's plain words.
 fn drop_package_flags(words: &mut Vec<OsString>) {
-    const OURS: [&str; 7] =
-        ["--problem", "--goal", "--max-positions", "--set", "--help", "-h", "--"];
     let Some(kattis) = words.iter().position(|word| word == "--kattis") else { return };
     for word in words.split_off(kattis + 1) {
         let text = word.to_string_lossy();
         let name = text.split('=').next().unwrap_or_default();
         let is_flag = matches!(name.as_bytes(), [b'-', second, ..] if !second.is_ascii_digit());
-        if !is_flag || OURS.contains(&name) {
+        if !is_flag || ProblemOptions::has(name) || ["--set", "--help", "-h", "--"].contains(&name)
+        {
             words.push(word);
         }
     }
 }
 
-/// Makes `judge main.cpp` mean `judge stress main.cpp`.
-fn imply_stress(words: &mut Vec<OsString>, place: usize) {
-    let Some(word) = words.get(place).map(|word| word.to_string_lossy()) else { return };
-    let is_known = Task::has_subcommand(&word) || ["help", "-h", "--help"].contains(&&*word);
-    // A plain word that names no file is a mistyped command, for which clap has a suggestion.
-    let is_mistyped = word.chars().all(char::is_alphabetic) && !Path::new(&*word).exists();
-    if !is_known && !is_mistyped {
-        words.insert(place, "stress".into());
-    }
-}
-
 /// For `judge check` and `judge game`, the usual exit code of wrong usage would pass for a verdict.
 pub fn has_testlibs_codes(words: &[OsString]) -> bool {
-    let task = place_of_task(words).and_then(|place| words.get(place));
-    task.is_some_and(|word| word == "check" || word == "game")
+    place_of_task(words).is_some_and(|place| words[place] == "check" || words[place] == "game")
 }
 
-/// `earlier` has the options that stood before `judge`.
-pub fn run(arguments: Arguments, earlier: ProblemOptions) -> Result<Status> {
-    let task = arguments.task;
-    let options = match &task {
-        Task::Stress(Judging { problem, .. })
-        | Task::Check(Judging { problem, .. })
-        | Task::Grade(Judging { problem, .. })
-        | Task::Generate(Judging { problem, .. })
-        | Task::Validate(Judging { problem, .. }) => *problem,
-        Task::Game(_) => ProblemOptions::default(),
-    };
-    let (format, settings) = options.or(arguments.problem).or(earlier).choose()?;
-    let solver = Solver::new(format, settings, &drop);
-    match format.kind {
-        Kind::Slide(layout) => run_task(&SlideProblem { solver, layout }, &task),
-        Kind::LargestTile(search) => run_task(&LargestTileProblem { solver, search }, &task),
-        Kind::Tetris => run_task(&TetrisProblem { solver }, &task),
-        Kind::Puzzle(puzzle) => run_task(&PuzzleProblem { solver, puzzle }, &task),
+/// `earlier` has the options that stood before `judge`, and `words` is the whole command line.
+pub fn run(arguments: Arguments, earlier: ProblemOptions, words: &[OsString]) -> Result<Status> {
+    let choose =
+        |own: ProblemOptions| own.or(arguments.problem).or(earlier).choose(Threads::default());
+    match &arguments.task {
+        Task::Stress(task) => stress::run(&*choose(task.problem)?, &task.own, words),
+        Task::Check(task) => check::run(&*choose(task.problem)?, &task.own),
+        Task::Grade(task) => grade::run(&*choose(task.problem)?, &task.own),
+        Task::Game(task) => run_game(&*choose(ProblemOptions::default())?, task),
+        Task::Generate(task) => generate::run(&*choose(task.problem)?, &task.own),
+        Task::Validate(task) => validate::run(&*choose(task.problem)?, &task.own),
     }
 }
 
-fn run_task(problem: &impl Problem, task: &Task) -> Result<Status> {
-    match task {
-        Task::Stress(arguments) => stress::run(problem, &arguments.own),
-        Task::Check(arguments) => check::run(problem, &arguments.own),
-        Task::Grade(arguments) => grade::run(problem, &arguments.own),
-        Task::Game(arguments) => run_game(problem.format(), arguments),
-        Task::Generate(arguments) => generate::run(problem, &arguments.own),
-        Task::Validate(arguments) => validate::run(problem, &arguments.own),
-    }
-}
-
-fn run_game(format: &Format, arguments: &GameArguments) -> Result<Status> {
-    ensure!(*format == SUPER_2048, "`judge game` knows only 2048");
+fn run_game(problem: &dyn Problem, arguments: &GameArguments) -> Result<Status> {
+    ensure!(*problem.format() == SUPER_2048, "`judge game` knows only 2048");
     let source = input::open(arguments.log.as_deref(), "a game's log, in JSON")?;
     let (text, status) = match game::check(source, arguments.four_chance, arguments.exponents) {
         Ok(Ruling::Accepted(text)) => (text, Status::Success),
@@ -199,4 +181,8 @@ fn run_game(format: &Format, arguments: &GameArguments) -> Result<Status> {
 /// The exit status carries the verdict, so it must not depend on whether anyone reads this.
 fn report(text: impl std::fmt::Display) {
     let _ = streams::stdout().and_then(|mut out| out.write_all(format!("{text}\n").as_bytes()));
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", quote_path(path))
 }

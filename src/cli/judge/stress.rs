@@ -11,12 +11,13 @@ use serde::Serialize;
 
 use super::arguments::TrialArguments;
 use super::grade::mark_again;
-use super::report;
+use super::{cannot_write, report};
 use crate::cli::status::Status;
 use crate::cli::{note, progress, tell};
+use crate::judge::Verdict;
 use crate::judge::class::disputed_student;
 use crate::judge::stress::{self, Finding, Listener, Progress, Settings, Test};
-use crate::judge::{Problem, Verdict};
+use crate::problems::Problem;
 use crate::runner::{CompileError, Launcher, Program, Usage, indented};
 use crate::system::guard::Guard;
 use crate::text::{counted, escape, quote_path};
@@ -43,80 +44,94 @@ pub struct StressArguments {
     command: Vec<OsString>,
 }
 
-/// The tests of one run.
-struct Plan<'a> {
-    tests: Box<dyn Iterator<Item = Test> + Send + 'a>,
-    count: usize,
-    /// Such as "40 rounds with seed 1".
-    description: String,
-}
-
-pub fn run<P: Problem>(problem: &P, arguments: &StressArguments) -> Result<Status> {
+/// `words` is the whole command line.
+pub fn run(
+    problem: &dyn Problem,
+    arguments: &StressArguments,
+    words: &[OsString],
+) -> Result<Status> {
     let StressArguments { trial, save, again, json, command } = arguments;
     let settings = trial.settings(problem)?;
     // A folder among the words, as in `java -cp . Main`, does not make every file in it an input.
     let named_files = command.iter().map(Path::new).filter(|word| word.is_file());
     let guard = Guard::new("failing input", named_files.chain(trial.tests.as_deref()));
-    let save = match save {
-        Some(path) => path.clone(),
-        None => guard.free_name(Path::new(USUAL_SAVE)),
-    };
+    let save = save.clone().unwrap_or_else(|| guard.free_name(Path::new(USUAL_SAVE)));
     if again.is_none() {
         guard.check(&save)?;
     }
-    let Plan { tests, count, description } = plan(problem, arguments, &settings, &save)?;
+
+    let given = match again {
+        Some(path) => Some(vec![saved_test(problem, path)?]),
+        None => trial.given_tests(problem)?,
+    };
+    let rounds = if given.is_some() { 0 } else { settings.rounds as usize };
+    let mut plan = format!("{} with seed {}", counted(rounds, "round"), settings.seed);
+    let mut tests = given.unwrap_or_default();
+    if rounds == 0 {
+        plan = counted(tests.len(), "test");
+    } else if save.is_file()
+        && let Ok(test) = saved_test(problem, &save)
+        && stress::fits_the_rounds(problem, &settings, &test.input)
+    {
+        // After a small edit, the input that failed last is the likeliest to fail.
+        tests.push(test);
+        plan.insert_str(0, "the last failure, and ");
+    }
+    let count = tests.len() + rounds;
+    let generated = (rounds > 0).then(|| stress::rounds(problem, &settings));
+    let tests = tests.into_iter().chain(generated.into_iter().flatten());
 
     let bar = progress::bar(count as u64, "tests");
-    let finding = judge(problem, arguments, &settings, tests, &|event| show(&bar, event))?;
+    let finding = judge(problem, arguments, &settings, tests, &|event| match event {
+        Progress::Note(text) => bar.suspend(|| note(text)),
+        Progress::TestPassed => bar.inc(1),
+        Progress::Doing(activity) => bar.set_message(activity),
+    })?;
     drop(bar);
-    match finding.verdict {
-        Verdict::CompileError => return Ok(report_compile_error(&finding, *json)),
-        Verdict::NotJudged => bail!(paragraphs([finding.explanation, finding.advice])),
-        _ => {}
-    }
 
-    if *json {
-        print_json(&finding);
-    } else if finding.has_right_answers() {
-        report(describe_right_answers(&finding, count, &description));
-    } else {
-        report(describe_failure(&finding));
-    }
+    let complaint = paragraphs(&[&finding.explanation, &finding.advice]);
+    let mut text = match finding.verdict {
+        Verdict::NotJudged => bail!(complaint),
+        Verdict::CompileError => {
+            tell(format!("error: {complaint}"));
+            String::new()
+        }
+        _ if finding.has_right_answers() => describe_right_answers(&finding, count, &plan),
+        _ => describe_failure(&finding),
+    };
+    // The report is printed even if the input cannot be saved.
+    let mut saved = Ok(());
     if let Some(input) = failing_input(&finding).filter(|_| again.is_none()) {
-        guard.write(&save, input).with_context(|| format!("cannot write {}", quote_path(&save)))?;
+        saved = guard.write(&save, input);
+        let (name, command) = (quote_path(&save), command_with_again(words, &save));
+        if saved.is_ok() {
+            text += &format!("\n\nThe input is saved in {name}. To run it again:\n  {command}");
+        }
         if arguments.save.is_none() && save != Path::new(USUAL_SAVE) {
-            note(format!("left `{USUAL_SAVE}` as it is, and took the name {}", quote_path(&save)));
-        }
-        if !json {
-            let (name, command) = (quote_path(&save), command_with_again(&save));
-            report(format_args!("\nThe input is saved in {name}. To run it again:\n  {command}"));
+            note(format!("left `{USUAL_SAVE}` as it is, and took the name {name}"));
         }
     }
-    if !json {
-        report(format_args!("\n{}", verdict_line(&finding)));
-    }
-    Ok(if finding.verdict == Verdict::Accepted { Status::Success } else { Status::Failure })
-}
-
-fn report_compile_error(finding: &Finding, as_json: bool) -> Status {
-    tell(paragraphs([format!("error: {}", finding.explanation), finding.advice.clone()]));
-    if as_json {
-        print_json(finding);
+    if *json {
+        report(serde_json::to_string(&Summary::from(&finding))?);
     } else {
-        report(verdict_line(finding));
+        report(paragraphs(&[&text, &verdict_line(&finding)]));
     }
-    Status::NoVerdict
+    saved.with_context(|| cannot_write(&save))?;
+    Ok(match finding.verdict {
+        Verdict::Accepted => Status::Success,
+        Verdict::CompileError => Status::NoVerdict,
+        _ => Status::Failure,
+    })
 }
 
 /// Builds and judges the user's own program, or a student's work as `grade` does.
-fn judge<P: Problem>(
-    problem: &P,
-    arguments: &StressArguments,
+fn judge(
+    problem: &dyn Problem,
+    StressArguments { trial, command, .. }: &StressArguments,
     settings: &Settings,
     tests: impl Iterator<Item = Test> + Send,
     progress: Listener<'_>,
 ) -> Result<Finding> {
-    let StressArguments { trial, command, .. } = arguments;
     let path = Path::new(&command[0]);
     if command.len() == 1
         && let Some(student) = disputed_student(path, !trial.run.is_empty(), trial.tests.is_some())?
@@ -132,59 +147,11 @@ fn judge<P: Problem>(
     }
 }
 
-fn plan<'a, P: Problem>(
-    problem: &'a P,
-    arguments: &StressArguments,
-    settings: &'a Settings,
-    save: &Path,
-) -> Result<Plan<'a>> {
-    let given = match &arguments.again {
-        Some(path) => {
-            let test =
-                saved_test(path).with_context(|| format!("cannot read {}", quote_path(path)))?;
-            stress::read_cases(problem, &test.input).with_context(|| quote_path(path))?;
-            Some(vec![test])
-        }
-        None => arguments.trial.given_tests(problem)?,
-    };
-    if let Some(tests) = given {
-        let count = tests.len();
-        return Ok(Plan {
-            tests: Box::new(tests.into_iter()),
-            count,
-            description: counted(count, "test"),
-        });
-    }
-    // After a small edit, the input that failed last is the likeliest to fail.
-    let last_failure = if save.is_file() { saved_test(save).ok() } else { None };
-    let last_failure =
-        last_failure.filter(|test| stress::fits_the_rounds(problem, settings, &test.input));
-    let mut description =
-        format!("{} with seed {}", counted(settings.rounds, "round"), settings.seed);
-    if last_failure.is_some() {
-        description = format!("the last failure, and {description}");
-    }
-    let count = usize::from(last_failure.is_some()) + settings.rounds as usize;
-    let tests = last_failure.into_iter().chain(stress::rounds(problem, settings));
-    Ok(Plan { tests: Box::new(tests), count, description })
-}
-
-fn saved_test(path: &Path) -> std::io::Result<Test> {
-    let (name, label) = (format!("The input in {}", quote_path(path)), path.display().to_string());
-    Ok(Test { name, label, input: fs::read(path)?, answer: None })
-}
-
-fn show(bar: &progress::ProgressBar, event: Progress) {
-    match event {
-        Progress::Note(text) => bar.suspend(|| note(text)),
-        Progress::TestPassed => bar.inc(1),
-        Progress::Shrinking { bytes } => {
-            bar.set_message(format!("shrinking a failure of {}", counted(bytes, "byte")));
-        }
-        Progress::Experimenting => bar.set_message("looking for the cause"),
-        Progress::Sanitizing => bar.set_message("running it with sanitizers"),
-        Progress::Waiting(limit) => bar.set_message(format!("waiting out the limit of {limit:?}")),
-    }
+fn saved_test(problem: &dyn Problem, path: &Path) -> Result<Test> {
+    let (name, label) = (quote_path(path), path.display().to_string());
+    let input = fs::read(path).with_context(|| format!("cannot read {name}"))?;
+    problem.read_cases(&input).with_context(|| name.clone())?;
+    Ok(Test { name: format!("The input in {name}"), label, input, answer: None })
 }
 
 /// The input that is blamed, or else the one that took a right program past its judge's limits.
@@ -196,29 +163,25 @@ fn failing_input(finding: &Finding) -> Option<&[u8]> {
     }
 }
 
-/// This very command, as a shell takes it, with `--again` and the `saved` file among its options.
-fn command_with_again(saved: &Path) -> String {
-    let mut words: Vec<OsString> = crate::system::arguments();
+/// The command line as a shell takes it, with `--again` and the `saved` file among its options.
+fn command_with_again(words: &[OsString], saved: &Path) -> String {
     let end_of_options = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    words.splice(end_of_options..end_of_options, ["--again".into(), saved.into()]);
-    let mut quoted = Vec::new();
-    for word in words {
-        let word = escape(word.as_encoded_bytes());
-        quoted.push(shlex::try_quote(&word).expect("a NUL has been escaped").into_owned());
-    }
-    quoted.join(" ")
+    let (options, command) = words.split_at(end_of_options);
+    let words = [options, &["--again".into(), saved.into()], command].concat();
+    let words: Vec<String> = words.iter().map(|word| escape(word.as_encoded_bytes())).collect();
+    shlex::try_join(words.iter().map(String::as_str)).expect("a NUL has been escaped")
 }
 
-/// `count` and `description` are those of the [`Plan`].
-fn describe_right_answers(finding: &Finding, count: usize, description: &str) -> String {
-    let usage = finding.usage.map(describe_usage).unwrap_or_default();
+/// `plan` tells of the `count` tests, as in "40 rounds with seed 1".
+fn describe_right_answers(finding: &Finding, count: usize, plan: &str) -> String {
+    let usage = describe_usage(finding);
     let headline = if finding.verdict == Verdict::Accepted {
-        format!("passed: {description} ({usage})")
+        format!("passed: {plan} ({usage})")
     } else if finding.verdict == Verdict::TimeLimit && finding.right_tests < count {
         let ran = counted(finding.right_tests, "test");
         format!("The answers were right in the {ran} that ran; the rest were skipped ({usage}).")
     } else {
-        format!("The answers were right: {description} ({usage}).")
+        format!("The answers were right: {plan} ({usage}).")
     };
     let mut lines = Vec::new();
     for warning in &finding.warnings {
@@ -227,22 +190,15 @@ fn describe_right_answers(finding: &Finding, count: usize, description: &str) ->
     if let Some(test) = &finding.failed_test {
         lines.push(format!("{} was the first to go past a limit.", test.name));
     }
-    paragraphs([headline, lines.join("\n"), finding.advice.clone()])
+    paragraphs(&[&headline, &lines.join("\n"), &finding.advice])
 }
 
 fn describe_failure(finding: &Finding) -> String {
-    let Finding { mistake, facts, failed_test, blamed, explanation, advice, usage, .. } = finding;
+    let Finding { mistake, facts, failed_test, blamed, explanation, advice, .. } = finding;
     let mistake = mistake.as_ref().map(ToString::to_string).unwrap_or_default();
-    let usage = usage.map(|usage| format!("up to that failure: {}", describe_usage(usage)));
-    let usage = usage.unwrap_or_default();
     let Some((test, input)) = blamed else {
         let test = failed_test.as_ref().map(|test| format!("{} was the first to fail.", test.name));
-        return paragraphs([
-            explanation.clone(),
-            mistake,
-            test.unwrap_or_default(),
-            advice.clone(),
-        ]);
+        return paragraphs(&[explanation, &mistake, &test.unwrap_or_default(), advice]);
     };
     let lines = input.trim_ascii_end().split(|&byte| byte == b'\n');
     let shown = match lines.clone().count() {
@@ -254,22 +210,24 @@ fn describe_failure(finding: &Finding) -> String {
         facts.insert_str(0, "found by experiment:");
     }
     let headline = format!("{test} failed. The smallest failing input found{shown}");
-    paragraphs([headline, explanation.clone(), mistake, facts, usage, advice.clone()])
+    let usage = format!("up to that failure: {}", describe_usage(finding));
+    paragraphs(&[&headline, explanation, &mistake, &facts, &usage, advice])
 }
 
-fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
-    let texts: Vec<String> = texts.into_iter().filter(|text| !text.is_empty()).collect();
+fn paragraphs(texts: &[&str]) -> String {
+    let mut texts = texts.to_vec();
+    texts.retain(|text| !text.is_empty());
     texts.join("\n\n")
 }
 
-fn describe_usage(usage: Usage) -> String {
+fn describe_usage(finding: &Finding) -> String {
+    let usage = finding.usage.unwrap_or_default();
     format!("slowest run {:.2} s of CPU, peak memory {} MB", usage.seconds(), usage.megabytes())
 }
 
 /// The verdict, with the mistake or the warnings by name.
 fn verdict_line(finding: &Finding) -> String {
-    let verdict = finding.verdict.name();
-    let warnings: Vec<&str> = finding.warnings.iter().map(|warning| warning.name).collect();
+    let Summary { verdict, warnings, .. } = Summary::from(finding);
     let warnings = warnings.join(", ");
     if let Some(blame) = &finding.mistake {
         format!("verdict: {verdict} (likely: {})", blame.name.title)
@@ -310,8 +268,4 @@ impl<'a> From<&'a Finding> for Summary<'a> {
             advice: finding.advice.lines().collect(),
         }
     }
-}
-
-fn print_json(finding: &Finding) {
-    report(serde_json::to_string(&Summary::from(finding)).expect("a summary is plain data"));
 }

@@ -6,9 +6,11 @@ use anyhow::Result;
 use clap::Args;
 
 use super::arguments::OtherTools;
+use crate::cli::progress::{self, ProgressBar};
 use crate::cli::status::Status;
-use crate::cli::{input, progress, tell};
-use crate::judge::{Limits, Problem, Set, given_tests, validate};
+use crate::cli::{input, tell};
+use crate::judge::{given_tests, validate};
+use crate::problems::{Limits, Problem, Set};
 use crate::text::{self, ErrorKind, counted, quote_path};
 
 #[derive(Args)]
@@ -23,90 +25,68 @@ pub struct Arguments {
     words: Vec<PathBuf>,
 }
 
-pub fn run<P: Problem>(problem: &P, arguments: &Arguments) -> Result<Status> {
+pub fn run(problem: &dyn Problem, arguments: &Arguments) -> Result<Status> {
     let Arguments { set, tools, words } = arguments;
-    let mut paths: Vec<&Path> = words.iter().map(PathBuf::as_path).collect();
-    if tools.kattis {
+    let (mut files, mut has_folder) = (Vec::new(), false);
+    for path in words {
         // A package hands its validators words of its own, such as `max_n=4`.
-        paths.retain(|path| path.is_file() || path.as_os_str() == "-");
-    }
-    let limits = Limits::of(problem.format(), *set);
-    let summary = match paths[..] {
-        [] => validate_one(problem, &limits, None)?,
-        [file] if !file.is_dir() => validate_one(problem, &limits, Some(file))?,
-        _ => validate_many(problem, &limits, &paths)?,
-    };
-    Ok(match summary {
-        _ if tools.kattis => Status::kattis(summary.is_some()),
-        Some(summary) => {
-            super::report(format_args!("valid: {summary}"));
-            Status::Success
+        if tools.kattis && !path.is_file() && path.as_os_str() != "-" {
+            continue;
         }
-        None if tools.is_testlib() => Status::NoVerdict,
-        None => Status::Failure,
-    })
-}
-
-/// The outer error is a failed read, and the inner one a violation.
-fn count_cases(
-    problem: &impl Problem,
-    limits: &Limits,
-    file: Option<&Path>,
-) -> Result<text::Result<u64>> {
-    match validate(problem, input::open(file, "an input file")?, limits) {
-        Err(error) if error.kind() != ErrorKind::InvalidInput => Err(error.into()),
-        result => Ok(result),
-    }
-}
-
-/// Tells the file's first violation, or else returns how much was checked.
-fn validate_one(
-    problem: &impl Problem,
-    limits: &Limits,
-    file: Option<&Path>,
-) -> Result<Option<String>> {
-    match count_cases(problem, limits, file)? {
-        Ok(cases) => Ok(Some(counted(cases, "case"))),
-        Err(violation) => {
-            tell(format_args!("invalid: {violation}"));
-            Ok(None)
-        }
-    }
-}
-
-/// Names each file that is invalid or cannot be read. If there is none, returns how much was checked.
-fn validate_many(
-    problem: &impl Problem,
-    limits: &Limits,
-    paths: &[&Path],
-) -> Result<Option<String>> {
-    let mut files = Vec::new();
-    for &path in paths {
         if path.is_dir() {
+            has_folder = true;
             files.extend(given_tests::input_files(path)?);
         } else {
-            files.push(path.to_owned());
+            files.push(path.clone());
         }
     }
-    let bar = progress::bar(files.len() as u64, "files");
+    if files.is_empty() {
+        files.push("-".into());
+    }
+    let are_many = has_folder || files.len() > 1;
+
+    let limits = Limits::of(problem.format(), *set);
     let (mut failed, mut cases) = (0, 0);
+    let bar =
+        if are_many { progress::bar(files.len() as u64, "files") } else { ProgressBar::hidden() };
     for file in bar.wrap_iter(files.iter()) {
-        let complaint = match count_cases(problem, limits, Some(file)) {
+        let complaint = match count_cases(problem, &limits, file) {
             Ok(Ok(count)) => {
                 cases += count;
                 continue;
             }
-            Ok(Err(violation)) => format!("invalid: {}: {violation}", quote_path(file)),
-            Err(error) => format!("error: {error:#}"),
+            Ok(Err(violation)) if are_many => format!("invalid: {}: {violation}", quote_path(file)),
+            Ok(Err(violation)) => format!("invalid: {violation}"),
+            Err(error) if are_many => format!("error: {error:#}"),
+            Err(error) => return Err(error),
         };
         failed += 1;
         bar.suspend(|| tell(complaint));
     }
     drop(bar);
-    let total = counted(files.len(), "file");
-    if failed > 0 {
-        tell(format_args!("{failed} of {total} failed"));
-        return Ok(None);
+
+    let (cases, files) = (counted(cases, "case"), counted(files.len(), "file"));
+    if failed > 0 && are_many {
+        tell(format!("{failed} of {files} failed"));
     }
-    Ok(Some(format!("{} in {total}", counted(cases, "case"))))
+    if tools.kattis {
+        return Ok(Status::kattis(failed == 0));
+    }
+    if failed > 0 {
+        return Ok(if tools.is_testlib() { Status::NoVerdict } else { Status::Failure });
+    }
+    super::report(if are_many {
+        format!("valid: {cases} in {files}")
+    } else {
+        format!("valid: {cases}")
+    });
+    Ok(Status::Success)
+}
+
+/// The outer error is a failed read, and the inner one a violation.
+fn count_cases(problem: &dyn Problem, limits: &Limits, file: &Path) -> Result<text::Result<u64>> {
+    match validate(problem, input::open(Some(file), "an input file")?, limits) {
+        Err(error) if error.kind() != ErrorKind::InvalidInput => Err(error.into()),
+        result => Ok(result),
+    }
 }

@@ -3,11 +3,13 @@
 //! The file is some program's output, so any bytes may come, and without end. Only one answer is in
 //! memory at a time, and reading stops at one that is far too long.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
+use std::mem::take;
 
 use crate::batch::{Count, Label};
 use crate::formats::{Comparing, Format};
-use crate::judge::mistakes::{Blame, Name};
+use crate::problems::mistakes::{Blame, Name};
+use crate::problems::{Case, Source};
 use crate::text::{Decoded, decoded, quote};
 
 const FROM_ZERO: Name = Name { id: "counts-from-zero", title: "cases counted from 0" };
@@ -16,9 +18,13 @@ const OTHER_LABEL: Name = Name { id: "other-label", title: "another judge's labe
 
 /// A longer token is no label.
 const LONGEST_LABEL: usize = 64;
+/// An answer may have this many bytes, since POJ allows a path of any length, and then so many more
+/// for each cell of its board.
+const LONGEST_ANSWER: usize = 32 << 20;
+const LONGEST_TILE: usize = "-9223372036854775808 ".len();
 
-pub struct AnswerFile<R> {
-    source: BufReader<Decoded<R>>,
+pub struct AnswerFile<'a> {
+    source: BufReader<Decoded<Source<'a>>>,
     format: &'static Format,
     line: u64,
     /// The white space since the last token: its line ends, and the blanks after the last of them.
@@ -28,8 +34,8 @@ pub struct AnswerFile<R> {
     next_label: Vec<u8>,
     /// After a bad label or an endless answer, there is no telling where the next case starts.
     is_lost: bool,
-    /// The case whose label was bad, and the mistake that the label shows.
-    pub label_mistake: Option<(u64, Blame)>,
+    /// The mistake that a bad label has shown.
+    pub label_mistake: Option<Blame>,
     /// The first white space so far that a [strict](Comparing::Strict) judge refuses.
     pub spacing_fault: Option<String>,
 }
@@ -37,8 +43,8 @@ pub struct AnswerFile<R> {
 pub enum Entry {
     /// The answer's tokens, with single spaces between them.
     Answer(Vec<u8>),
-    /// The file has ended.
-    Missing,
+    /// The file has ended, but the answer is an empty line, and those never matter at the end.
+    LeftOut,
     /// The reason, in words that go on from "case N".
     Unreadable(String),
 }
@@ -48,8 +54,8 @@ pub fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-impl<R: Read> AnswerFile<R> {
-    pub fn new(source: R, format: &'static Format) -> Self {
+impl<'a> AnswerFile<'a> {
+    pub fn new(source: Source<'a>, format: &'static Format) -> Self {
         Self {
             source: BufReader::with_capacity(1 << 16, decoded(source)),
             format,
@@ -64,14 +70,19 @@ impl<R: Read> AnswerFile<R> {
         }
     }
 
-    /// Reads the answer to case `number`, which may have `limit` bytes.
-    pub fn entry(&mut self, number: u64, limit: usize) -> io::Result<Entry> {
+    /// Reads the answer to `case`, which has this `number`.
+    pub fn entry(&mut self, number: u64, case: &dyn Case) -> io::Result<Entry> {
         if self.is_lost {
             return Ok(Entry::Unreadable(": not read".to_owned()));
         }
         if self.next_label.is_empty() && !self.skip_spaces()? {
-            return Ok(Entry::Missing);
+            if case.has_empty_answer() {
+                return Ok(Entry::LeftOut);
+            }
+            return Ok(Entry::Unreadable(": missing, since the answers end before it".to_owned()));
         }
+        let [width, height] = case.sides();
+        let limit = LONGEST_ANSWER + width * height * LONGEST_TILE;
         let framing = self.format.framing;
         let answer = match (framing.label, framing.count) {
             (Label::Absent, Count::One) => self.read_answer(u64::MAX, None, limit)?,
@@ -121,15 +132,14 @@ impl<R: Read> AnswerFile<R> {
         if is_right {
             return Ok(None);
         }
-        let mistake = label_mistake(self.format.framing.label, &found, number);
-        self.label_mistake = mistake.map(|blame| (number, blame));
+        self.label_mistake = label_mistake(self.format.framing.label, &found, number);
         let fault = format!(": expected `{expected}`, found {}", quote(&found));
         Ok(nul_fault(&found).or(Some(fault)))
     }
 
     /// Reads `count` short tokens, or as many as are left.
     fn read_tokens(&mut self, count: usize) -> io::Result<Vec<u8>> {
-        let mut text = std::mem::take(&mut self.next_label);
+        let mut text = take(&mut self.next_label);
         let read_already = usize::from(!text.is_empty());
         for _ in read_already..count {
             if self.skip_spaces()? {
@@ -199,9 +209,7 @@ impl<R: Read> AnswerFile<R> {
 
     /// Looks at the white space before a token.
     fn check_spacing(&mut self) {
-        let spacing = (self.line_ends, self.blanks);
-        self.line_ends = 0;
-        self.blanks = 0;
+        let spacing = (take(&mut self.line_ends), take(&mut self.blanks));
         if self.format.comparing == Comparing::Tokens || self.spacing_fault.is_some() {
             return;
         }
@@ -237,16 +245,26 @@ fn label_mistake(style: Label, found: &[u8], number: u64) -> Option<Blame> {
     Some(Blame { name, detail: detail.to_owned() })
 }
 
-#[test]
-fn a_strict_judge_allows_extra_blanks_only_at_the_ends_of_lines() {
-    let fault = |output: &str| {
-        let mut file = AnswerFile::new(output.as_bytes(), crate::formats::named("boj-12209"));
-        assert!(matches!(file.entry(1, 100).unwrap(), Entry::Answer(tokens) if tokens == b"4 0"));
-        file.spacing_fault
-    };
-    assert_eq!(fault("Case #1: \r\n4 0 \n\n"), None);
-    assert_eq!(fault("Case #1: 4 0"), None);
-    assert_eq!(fault("Case #1:\n4  0").unwrap(), "line 2 has two blanks in a row");
-    assert_eq!(fault("Case #1:\n 4 0").unwrap(), "line 2 starts with a blank");
-    assert_eq!(fault("\nCase #1: 4 0").unwrap(), "line 2 has a blank line above it");
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problems::testing::named;
+
+    #[test]
+    fn a_strict_judge_allows_extra_blanks_only_at_the_ends_of_lines() {
+        let case = named("boj-12209").read_cases(b"1\n1 up\n2\n").unwrap().remove(0);
+        let fault = |output: &str| {
+            let mut file =
+                AnswerFile::new(Box::new(output.as_bytes()), crate::formats::named("boj-12209"));
+            assert!(
+                matches!(file.entry(1, &*case).unwrap(), Entry::Answer(tokens) if tokens == b"4 0")
+            );
+            file.spacing_fault
+        };
+        assert_eq!(fault("Case #1: \r\n4 0 \n\n"), None);
+        assert_eq!(fault("Case #1: 4 0"), None);
+        assert_eq!(fault("Case #1:\n4  0").unwrap(), "line 2 has two blanks in a row");
+        assert_eq!(fault("Case #1:\n 4 0").unwrap(), "line 2 starts with a blank");
+        assert_eq!(fault("\nCase #1: 4 0").unwrap(), "line 2 has a blank line above it");
+    }
 }

@@ -3,17 +3,22 @@
 mod answer_file;
 pub mod kattis;
 
-use std::cell::{Cell, LazyCell};
-
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::mistakes::{Blame, Suspects};
-use super::{Comparison, Problem, Source, Verdict};
-use crate::text::{self, counted};
+use super::Verdict;
+use crate::formats::Format;
+use crate::problems::mistakes::{Blame, Suspects};
+use crate::problems::{AnyCase, CaseStream, Comparison, Observation, Problem, Source};
+use crate::text::counted;
 use answer_file::{AnswerFile, Entry};
 
 const CANNOT_TELL: &str =
     "This output is too little to tell which rule went wrong. `judge stress` can find out.";
+
+/// How much memory the right answers above the first wrong one may take, and about what each takes
+/// besides its text.
+const MOST_KEPT_BYTES: usize = 16 << 20;
+const BYTES_A_CASE: usize = 1 << 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checked {
@@ -49,244 +54,199 @@ impl Checked {
 ///
 /// The `jury`'s answers are checked too. Only where our own search gives up is the jury's path
 /// taken to be a shortest one, and then the report says so.
-pub fn check<P: Problem>(
-    problem: &P,
-    cases: impl Iterator<Item = text::Result<P::Case>>,
+pub fn check(
+    problem: &dyn Problem,
+    cases: CaseStream<'_>,
     output: Source<'_>,
     jury: Option<Source<'_>>,
 ) -> Result<Checked> {
-    let trusted = Cell::new(0_u64);
-    let right_answer = |case: &P::Case, official: Option<&[u8]>| {
-        let searched = problem.right_answer(case, None);
-        if searched.is_ok() || official.is_none() {
-            return searched;
+    // Trying hundreds of rules on a case costs far more than solving it, and a right output needs
+    // none of that work. Yet right answers refute rules too, so the first of them are kept for later.
+    let mut suspects: Option<Suspects> = None;
+    let (mut kept, mut kept_bytes) = (Vec::new(), 0);
+    let weigh = &mut |case: &AnyCase, given: &[u8], is_right: bool| {
+        if !is_right || suspects.is_some() {
+            let suspects = suspects.get_or_insert_with(|| Suspects(problem.mistakes()));
+            suspects.weigh(is_right, |rule| case.follows(rule, given));
+        } else if kept_bytes < MOST_KEPT_BYTES {
+            kept_bytes += given.len() + BYTES_A_CASE;
+            kept.push((case.clone(), given.to_vec()));
         }
-        trusted.set(trusted.get() + 1);
-        problem.right_answer(case, official)
     };
-    let mut witnesses = Witnesses { problem, kept: Vec::new(), kept_bytes: 0, suspects: None };
-    let observe =
-        &mut |case: &P::Case, given: &[u8], is_right| witnesses.hear(case, given, is_right);
-    let mut checked = compare_files(problem, cases, output, jury, &right_answer, observe)?;
+    let mut checked = compare_files(problem.format(), cases, output, jury, false, weigh)?;
 
-    let remark = match (checked.verdict, witnesses.suspects) {
-        (Verdict::WrongAnswer, Some(suspects)) => match suspects.blame(1) {
+    let mut remark = checked.mistake.take().map(|blame| blame.to_string());
+    if let (Verdict::WrongAnswer, Some(mut suspects)) = (checked.verdict, suspects) {
+        for (case, given) in kept {
+            suspects.weigh(true, |rule| case.follows(rule, &given));
+        }
+        remark = match suspects.blame(1) {
             Some(blame) => Some(blame.to_string()),
-            None => suspects.any_fits().then(|| CANNOT_TELL.to_owned()),
-        },
-        (Verdict::Accepted, _) if trusted.get() > 0 => Some(format!(
-            "The search gave up on {}. There, ANSWER's length is taken to be the least.",
-            counted(trusted.get(), "case")
-        )),
-        _ => checked.mistake.take().map(|blame| blame.to_string()),
-    };
+            None => suspects.fitting().next().map(|_| CANNOT_TELL.to_owned()),
+        };
+    }
     if let Some(remark) = remark {
         checked.detail += &format!("\n\n{remark}");
     }
     Ok(checked)
 }
 
-/// Judges one of many outputs. The `jury`'s answers have been checked before, so they stand in for
-/// a slow search.
-pub fn examine<P: Problem>(
-    problem: &P,
-    cases: impl Iterator<Item = text::Result<P::Case>>,
-    output: Source<'_>,
-    jury: Option<Source<'_>>,
-    observe: &mut Observer<'_, P::Case>,
-) -> Result<Checked> {
-    let right_answer =
-        |case: &P::Case, official: Option<&[u8]>| problem.right_answer(case, official);
-    compare_files(problem, cases, output, jury, &right_answer, observe)
+/// Judges one of many outputs, and also gives each answer that could be read. The `jury`'s answers
+/// have been checked before, so they stand in for a slow search.
+pub fn examine(
+    problem: &dyn Problem,
+    input: &[u8],
+    output: &[u8],
+    jury: Option<&[u8]>,
+) -> Result<(Checked, Vec<Observation>)> {
+    let (cases, mut answers) = (problem.cases_of(input, drop)?, Vec::new());
+    let (output, jury) = (Box::new(output), jury.map(|jury| Box::new(jury) as _));
+    let checked = compare_files(
+        problem.format(),
+        cases,
+        output,
+        jury,
+        true,
+        &mut |case, given, is_right| {
+            answers.push(Observation::new(case, Some(given), is_right));
+        },
+    )?;
+    Ok((checked, answers))
 }
 
-/// Sees each answer that can be read: its case, its text, and whether it is right.
-type Observer<'a, Case> = dyn FnMut(&Case, &[u8], bool) + 'a;
-
-/// Gives the right answer to a case, perhaps with the help of the jury's.
-type RightAnswer<'a, Case> = dyn Fn(&Case, Option<&[u8]>) -> text::Result<String> + 'a;
-
-/// An error is a fault of the input or of the `jury`'s answers, or a failed read.
-fn compare_files<P: Problem>(
-    problem: &P,
-    cases: impl Iterator<Item = text::Result<P::Case>>,
+/// `observe` sees each answer that can be read: its case, its text, and whether it is right. An error
+/// is a fault of the input or of the `jury`'s answers, or a failed read.
+fn compare_files(
+    format: &'static Format,
+    cases: CaseStream<'_>,
     output: Source<'_>,
     jury: Option<Source<'_>>,
-    right_answer: &RightAnswer<'_, P::Case>,
-    observe: &mut Observer<'_, P::Case>,
+    trusts_jury: bool,
+    observe: &mut dyn FnMut(&AnyCase, &[u8], bool),
 ) -> Result<Checked> {
-    let mut output = AnswerFile::new(output, problem.format());
-    let mut jury = jury.map(|jury| AnswerFile::new(jury, problem.format()));
-    let mut faults = Faults::default();
-    let mut number = 0;
+    let mut output = AnswerFile::new(output, format);
+    let mut jury = jury.map(|jury| AnswerFile::new(jury, format));
+    let (mut faults, mut number, mut given_up) = (Faults::default(), 0, 0);
 
     for case in cases {
         let case = case.context("INPUT")?;
         number += 1;
-        let limit = problem.longest_answer(&case);
-        let official = match jury.as_mut().map(|jury| jury.entry(number, limit)).transpose()? {
-            None => None,
+        let blame_jury = |text: &str| anyhow!("ANSWER is not right: case {number}{text}");
+        let official = match jury.as_mut().map(|jury| jury.entry(number, &*case)).transpose()? {
             Some(Entry::Answer(answer)) => Some(answer),
-            Some(Entry::Missing) if problem.has_empty_answer(&case) => None,
-            Some(Entry::Missing) => return blame_jury(number, ": missing"),
-            Some(Entry::Unreadable(text)) => return blame_jury(number, &text),
+            Some(Entry::Unreadable(text)) => return Err(blame_jury(&text)),
+            Some(Entry::LeftOut) | None => None,
         };
-        // Solving may be slow, and an answer that cannot be read needs none.
-        let expected = LazyCell::new(|| right_answer(&case, official.as_deref()));
-        let compare = |answer: &[u8]| match &*expected {
-            Ok(expected) if answer == expected.as_bytes() => Ok(Comparison::Right),
-            Ok(expected) => Ok(problem.compare(&case, expected, answer)),
-            Err(error) => Err(anyhow!("INPUT: case {number}: {error}")),
+        let given = match output.entry(number, &*case).context("cannot read OUTPUT")? {
+            Entry::Answer(answer) => Some(answer),
+            Entry::LeftOut => None,
+            Entry::Unreadable(text) => {
+                faults.add_unreadable(number, &text, output.label_mistake.take());
+                None
+            }
         };
-        let explain = |answer: &[u8]| {
-            let expected = expected.as_deref().expect("the answer has been compared");
-            problem.explain(&case, expected, &String::from_utf8_lossy(answer))
-        };
+        // Solving may be slow, and is not needed without an answer to judge.
+        if official.is_none() && given.is_none() {
+            continue;
+        }
+        let mut expected = case.right_answer(official.as_deref().filter(|_| trusts_jury));
+        if expected.is_err() && official.is_some() {
+            given_up += 1;
+            expected = case.right_answer(official.as_deref());
+        }
+        let expected = expected.map_err(|error| anyhow!("INPUT: case {number}: {error}"))?;
+        let explain = |answer| case.explain(&expected, &String::from_utf8_lossy(answer));
+
         if let Some(official) = &official {
-            match compare(official)? {
+            match case.judge(&expected, official) {
                 Comparison::Right => {}
-                Comparison::Wrong => return blame_jury(number, &explain(official)),
+                Comparison::Wrong => return Err(blame_jury(&explain(official))),
                 Comparison::Malformed(text) | Comparison::BeatsJury(text) => {
-                    return blame_jury(number, &text);
+                    return Err(blame_jury(&text));
                 }
             }
         }
-        match output.entry(number, limit).context("cannot read OUTPUT")? {
-            // Blank lines at the end of an output never matter.
-            Entry::Missing if problem.has_empty_answer(&case) => {}
-            Entry::Missing => faults.missing.add(number, || ": missing".to_owned()),
-            Entry::Unreadable(text) => faults.malformed.add(number, || text),
-            Entry::Answer(given) => match compare(&given)? {
-                Comparison::Right => observe(&case, &given, true),
-                Comparison::Wrong => {
-                    observe(&case, &given, false);
-                    faults.wrong.add(number, || explain(&given));
-                }
-                Comparison::Malformed(text) => faults.malformed.add(number, || text),
-                Comparison::BeatsJury(text) => return blame_jury(number, &text),
-            },
+        let Some(given) = &given else { continue };
+        match case.judge(&expected, given) {
+            Comparison::Right => observe(&case, given, true),
+            Comparison::Wrong => {
+                observe(&case, given, false);
+                faults.wrong += 1;
+                faults
+                    .first
+                    .get_or_insert_with(|| fault(Verdict::WrongAnswer, number, &explain(given)));
+            }
+            Comparison::Malformed(text) => faults.add_unreadable(number, &text, None),
+            Comparison::BeatsJury(text) => return Err(blame_jury(&text)),
         }
     }
 
     let total = counted(number, "case");
-    let goes_on = |words: String| format!("the input has {total}, but the answers go on: {words}");
-    if let Some(surplus) = jury.as_mut().map(AnswerFile::surplus).transpose()?.flatten() {
+    let goes_on = |words| format!("the input has {total}, but the answers go on: {words}");
+    if let Some(jury) = &mut jury
+        && let Some(surplus) = jury.surplus()?
+    {
         bail!("ANSWER: {}", goes_on(surplus));
     }
-    if let Some(mut checked) = faults.report(&total) {
-        let is_shown = |(number, _): &(u64, Blame)| checked.case == Some(*number);
-        checked.mistake = output.label_mistake.filter(is_shown).map(|(_, blame)| blame);
+    if let Some(checked) = faults.report(&total) {
         return Ok(checked);
     }
     if let Some(surplus) = output.surplus().context("cannot read OUTPUT")? {
         return Ok(Checked::new(Verdict::Malformed, goes_on(surplus)));
     }
     if let Some(fault) = output.spacing_fault {
-        let judge = problem.format().rules.judge;
+        let judge = format.rules.judge;
         let detail = format!("the answers are right, but {fault}, which {judge} refuses");
         return Ok(Checked::new(Verdict::Malformed, detail));
     }
-    Ok(Checked::new(Verdict::Accepted, total))
+    let mut checked = Checked::new(Verdict::Accepted, total);
+    if given_up > 0 {
+        checked.detail += &format!(
+            "\n\nThe search gave up on {}. There, ANSWER's length is taken to be the least.",
+            counted(given_up, "case")
+        );
+    }
+    Ok(checked)
 }
 
-fn blame_jury<T>(number: u64, text: &str) -> Result<T> {
-    bail!("ANSWER is not right: case {number}{text}")
+fn fault(verdict: Verdict, number: u64, text: &str) -> Checked {
+    Checked { case: Some(number), ..Checked::new(verdict, format!("case {number}{text}")) }
 }
 
 #[derive(Default)]
 struct Faults {
-    wrong: Tally,
-    malformed: Tally,
-    missing: Tally,
-}
-
-/// The cases with one kind of fault.
-#[derive(Default)]
-struct Tally {
-    count: u64,
-    first: Option<(u64, String)>,
-}
-
-impl Tally {
-    fn add(&mut self, number: u64, describe: impl FnOnce() -> String) {
-        self.count += 1;
-        self.first.get_or_insert_with(|| (number, format!("case {number}{}", describe())));
-    }
-
-    /// "1 is", "3 are".
-    fn are(&self) -> String {
-        format!("{} {}", self.count, if self.count == 1 { "is" } else { "are" })
-    }
+    /// The earliest fault, which decides the verdict.
+    first: Option<Checked>,
+    wrong: u64,
+    /// How many answers are malformed or missing, and what is the matter with the first of those.
+    unreadable: u64,
+    first_unreadable: String,
 }
 
 impl Faults {
-    /// The earliest fault decides the verdict. `total` is the cases, counted.
-    fn report(&self, total: &str) -> Option<Checked> {
-        let Self { wrong, malformed, missing } = self;
-        let first = [wrong, malformed, missing].into_iter().flat_map(|tally| &tally.first).min()?;
-        let (case, text) = first;
-        let is_first = |tally: &Tally| tally.first.as_ref() == Some(first);
-        let detail = if is_first(missing) {
-            let (last, missing) = (case - 1, missing.are());
-            format!("{text}; the answers end after {last} of {total}, so {missing} missing")
-        } else if is_first(malformed) {
-            text.clone()
-        } else {
-            format!("{}\n\n{text}", self.headline(total))
-        };
-        let verdict = if is_first(wrong) { Verdict::WrongAnswer } else { Verdict::Malformed };
-        Some(Checked { verdict, case: Some(*case), detail, mistake: None })
+    fn add_unreadable(&mut self, number: u64, text: &str, mistake: Option<Blame>) {
+        self.unreadable += 1;
+        if self.unreadable == 1 {
+            let fault = Checked { mistake, ..fault(Verdict::Malformed, number, text) };
+            self.first_unreadable = fault.detail.clone();
+            self.first.get_or_insert(fault);
+        }
     }
 
-    fn headline(&self, total: &str) -> String {
-        let Self { wrong, malformed, missing } = self;
-        let mut headline = match (wrong.count, missing.count) {
-            (1, 0) => format!("1 of {total} is wrong"),
-            (count, 0) => format!("{count} of {total} are wrong"),
-            (count, absent) => {
-                let (wrong, missing) = (wrong.are(), missing.are());
-                format!("{} of {total} fail: {wrong} wrong and {missing} missing", count + absent)
+    /// `total` is the cases, counted.
+    fn report(self, total: &str) -> Option<Checked> {
+        let Self { first, wrong, unreadable, first_unreadable } = self;
+        let mut checked = first?;
+        if checked.verdict == Verdict::WrongAnswer {
+            let verb = if wrong == 1 { "is" } else { "are" };
+            let mut headline = format!("{wrong} of {total} {verb} wrong");
+            if unreadable > 0 {
+                headline += &format!(
+                    "\n{unreadable} more cannot be read, the first being {first_unreadable}"
+                );
             }
-        };
-        if let Some((_, text)) = &malformed.first {
-            let first = text.lines().next().unwrap_or_default();
-            headline +=
-                &format!("\n{} more cannot be read, the first being {first}", malformed.count);
+            checked.detail = format!("{headline}\n\n{}", checked.detail);
         }
-        headline
-    }
-}
-
-/// Weighs an output's answers against the wrong rules, but only once an answer has proved wrong.
-///
-/// Trying hundreds of rules on a case costs far more than solving the case, and a right output needs
-/// none of that work. Yet right answers refute rules too, so the first of them are kept for later.
-struct Witnesses<'a, P: Problem> {
-    problem: &'a P,
-    kept: Vec<(P::Case, Vec<u8>)>,
-    kept_bytes: usize,
-    /// `None` until the first wrong answer.
-    suspects: Option<Suspects<P::Case>>,
-}
-
-impl<P: Problem> Witnesses<'_, P> {
-    const MOST_KEPT_BYTES: usize = 16 << 20;
-    /// About what a kept case takes, besides the text of its answer.
-    const BYTES_A_CASE: usize = 1 << 10;
-
-    fn hear(&mut self, case: &P::Case, given: &[u8], is_right: bool) {
-        if is_right && self.suspects.is_none() {
-            if self.kept_bytes < Self::MOST_KEPT_BYTES {
-                self.kept_bytes += given.len() + Self::BYTES_A_CASE;
-                self.kept.push((case.clone(), given.to_vec()));
-            }
-            return;
-        }
-        let suspects = self.suspects.get_or_insert_with(|| Suspects::new(self.problem.mistakes()));
-        // The wrong answer goes first, because it refutes the most rules.
-        suspects.weigh(case, given, is_right);
-        for (case, given) in self.kept.drain(..) {
-            suspects.weigh(&case, &given, true);
-        }
+        Some(checked)
     }
 }

@@ -9,9 +9,10 @@ use anyhow::Result;
 use super::build::{Builder, Candidate, NotJudged, Work};
 use super::names::{is_header, is_source};
 use super::roster::Student;
+use crate::judge::Verdict;
 use crate::judge::stress::{Finding, Listener, Score, Settings, Test};
 use crate::judge::stress::{run_all_tests, run_tests, wire_up};
-use crate::judge::{Problem, Verdict};
+use crate::problems::Problem;
 use crate::runner::Program;
 use crate::text::quote_path;
 
@@ -20,8 +21,8 @@ const MAX_CANDIDATES: usize = 50;
 /// How many files a row names before it only counts them.
 const FILES_NAMED: usize = 5;
 
-pub struct Marker<'a, P> {
-    pub problem: &'a P,
+pub struct Marker<'a> {
+    pub problem: &'a dyn Problem,
     pub settings: &'a Settings,
     pub builder: Builder<'a>,
     /// The teacher's tests, if there are any. They alone decide the verdict then.
@@ -89,7 +90,7 @@ impl Attempt<'_> {
     }
 }
 
-impl<P: Problem> Marker<'_, P> {
+impl Marker<'_> {
     /// Whatever keeps one student's work from running is its verdict, and stops no other. If one of
     /// the student's programs starts at the path `wanted`, only that one is tried.
     pub fn mark(&self, student: &Student, wanted: Option<&Path>, progress: Listener<'_>) -> Marks {
@@ -166,7 +167,8 @@ impl<P: Problem> Marker<'_, P> {
             return Ok((self.marks(path, finding), None));
         }
         let Some(given) = given else {
-            let finding = run_tests(problem, &program, settings, generated.iter(), progress)?;
+            let finding =
+                run_tests(problem, &program, settings, generated.iter().cloned(), progress)?;
             return Ok((self.marks(path, finding), Some(program)));
         };
         let (finding, scores, broken_rule) =
@@ -211,7 +213,7 @@ impl<P: Problem> Marker<'_, P> {
         if let Some(program) = program.filter(|_| given.is_some() && !generated.is_empty())
             && !is_flawless(&marks.finding)
             && let Ok(mut shown) =
-                run_tests(problem, &program, settings, generated.iter(), progress)
+                run_tests(problem, &program, settings, generated.iter().cloned(), progress)
             && !is_flawless(&shown)
         {
             drop_folder(&mut shown, work.copies.folder.path());

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 
-use crate::judge::Source;
+use crate::problems::Source;
 use crate::text::{Error, Input, Result, decode, decoded, quote, refuse_nul};
 
 /// The limit on an entry of an array, which is that on a line.

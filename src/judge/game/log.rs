@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::judge::problems::grid;
+use crate::problems::grid;
 use crate::super2048::{Board, Direction, tile};
 use crate::text::{counted, quote};
 

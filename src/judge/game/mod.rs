@@ -9,8 +9,8 @@ mod turn;
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::judge::Source;
-use crate::judge::problems::grid;
+use crate::problems::Source;
+use crate::problems::grid;
 use crate::super2048::{Board, Direction};
 use crate::text::{Error, Result, counted, quote};
 use entries::Objection;

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use super::log::Grid;
-use crate::judge::mistakes::{Mistake, Name, Suspects};
-use crate::judge::problems::grid::{self, MAX_HEIGHT};
-use crate::judge::problems::slide::wrong_slide::{self, WrongSlide};
+use crate::problems::grid::{self, MAX_HEIGHT};
+use crate::problems::mistakes::{Mistake, Name, Rule, Suspects};
+use crate::problems::slide::wrong_slide::{self, WrongSlide};
 use crate::super2048::{Board, Direction, tile};
 use crate::text::Result;
 
@@ -60,13 +60,12 @@ impl Turn {
 
     /// The report on a tile that the slide should not have left, with the mistake that explains it.
     fn wrong_slide(&self, changes: &[(usize, u64, u64)], earlier: &VecDeque<Self>) -> String {
-        let mut mistakes = wrong_slide::mistakes(|slide, turn: &Self, _| turn.follows(slide));
+        let mut mistakes = wrong_slide::mistakes();
         let detail = "slide first, then fill a cell that is empty afterwards";
-        mistakes
-            .push(Mistake::new(Some(SPAWNS_FIRST), detail, |turn: &Self, _| turn.spawns_first()));
-        let mut suspects = Suspects::new(mistakes);
-        suspects.weigh(self, b"", false);
-        earlier.iter().for_each(|turn| suspects.weigh(turn, b"", true));
+        mistakes.push(Mistake::new(SPAWNS_FIRST, detail, Rule::SpawnsFirst));
+        let mut suspects = Suspects(mistakes);
+        suspects.weigh(false, |rule| self.follows(rule));
+        earlier.iter().for_each(|turn| suspects.weigh(true, |rule| turn.follows(rule)));
         let blame = suspects.blame(1).map(|blame| format!("\n\n{blame}")).unwrap_or_default();
 
         let &(cell, old, new) =
@@ -85,9 +84,10 @@ impl Turn {
             + &blame
     }
 
-    /// Whether `slide`, and then at most one new tile, gives the logged board.
-    fn follows(&self, slide: &WrongSlide) -> Option<bool> {
-        let slid = self.slid_by(slide, self.before.exponents().to_vec())?;
+    /// Whether `rule` gives the logged board. A slide is followed by at most one new tile.
+    fn follows(&self, rule: Rule) -> Option<bool> {
+        let Rule::Slide(slide) = rule else { return self.spawns_first() };
+        let slid = self.slid_by(&slide, self.before.exponents().to_vec())?;
         let changes: Vec<_> = differences(&slid, &self.logged.cells).take(2).collect();
         let has_moved = slid != Grid::of(&self.before).cells;
         Some(matches!((has_moved, &changes[..]), (false, []) | (_, [(_, 0, 2 | 4)])))

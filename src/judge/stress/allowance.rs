@@ -6,11 +6,10 @@
 
 use std::time::Duration;
 
-use super::Settings;
 use super::finding::Warning;
 use crate::formats::{Language, Rules};
 use crate::judge::Verdict;
-use crate::runner::{Program, Usage};
+use crate::runner::Usage;
 
 /// When a run is stopped, unless its judge or the user allows it longer.
 pub const USUAL_STOP: Duration = Duration::from_secs(10);
@@ -30,11 +29,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub fn of(program: &Program<'_>, settings: &Settings) -> Self {
-        Self::new(program.rules, program.language, settings.time_limit, settings.has_memory_limit)
-    }
-
-    fn new(
+    pub fn new(
         rules: &Rules,
         language: Option<Language>,
         time_limit: Option<Duration>,
@@ -70,7 +65,7 @@ impl Allowance {
 
     /// An objection for each of the judge's limits that a run of this `time` and `usage` is past.
     pub fn objections(&self, time: Duration, usage: Usage) -> Vec<Warning> {
-        let allows = &self.judge_allows;
+        let (allows, used) = (&self.judge_allows, usage.megabytes());
         let caveat =
             if self.is_python { "machines differ, and PyPy may pass" } else { "machines differ" };
         let mut objections = Vec::new();
@@ -78,15 +73,15 @@ impl Allowance {
             && self.is_over_time(time)
         {
             let how = if time > usage.cpu_time { "asleep" } else { "of CPU time" };
-            let took = format!("the slowest run took {:.2} s {how}", time.as_secs_f64());
-            let text = format!("{took}, but {allows} {limit} s; {caveat}");
+            let took = time.as_secs_f64();
+            let text =
+                format!("the slowest run took {took:.2} s {how}, but {allows} {limit} s; {caveat}");
             objections.push(Warning { name: "time", text, verdict: Verdict::TimeLimit });
         }
         if let Some(limit) = self.megabytes
-            && usage.megabytes() > limit
+            && used > limit
         {
-            let text =
-                format!("a run used {} MB, but {allows} {limit} MB; {caveat}", usage.megabytes());
+            let text = format!("a run used {used} MB, but {allows} {limit} MB; {caveat}");
             objections.push(Warning { name: "memory", text, verdict: Verdict::MemoryLimit });
         }
         objections

@@ -2,7 +2,7 @@
 
 use super::Test;
 use crate::judge::Verdict;
-use crate::judge::mistakes::Blame;
+use crate::problems::mistakes::Blame;
 use crate::runner::{CompileError, Usage};
 
 pub struct Finding {
@@ -55,24 +55,12 @@ impl Finding {
     }
 
     /// The finding for a failure that every input would have, or that comes and goes.
-    pub fn of_no_input(verdict: Verdict, fact: String, details: &str) -> Self {
+    pub fn of_no_input(verdict: Verdict, fact: &str, details: &str) -> Self {
         let explanation = format!("No input is to blame: {fact}.\n\n{details}");
-        Self { facts: vec![fact], ..Self::new(verdict, explanation.trim_end().to_owned()) }
-    }
-
-    /// The finding for a program whose answers were right. The first warning that rejects it gives
-    /// the verdict.
-    pub fn of_right_answers(warnings: Vec<Warning>) -> Self {
-        let mut finding = Self::new(Verdict::Accepted, String::new());
-        for warning in warnings.iter().filter(|warning| warning.verdict != Verdict::Accepted) {
-            if finding.verdict == Verdict::Accepted {
-                finding.verdict = warning.verdict;
-                finding.explanation =
-                    "The answers were right, but the program is rejected.".to_owned();
-            }
-            finding.facts.push(warning.text.clone());
+        Self {
+            facts: vec![fact.to_owned()],
+            ..Self::new(verdict, explanation.trim_end().to_owned())
         }
-        Self { warnings, ..finding }
     }
 
     /// The finding for a solution that could not be built or run. Only a compile error is the

@@ -2,19 +2,18 @@
 //! test is an input file, which holds one or more cases.
 //!
 //! 1. [`wire_up`] finds out where the program reads and writes.
-//! 2. [`suite`] runs the tests on all cores, and takes their results in order.
+//! 2. [`suite`] runs the tests on all cores, and a [`referee`] judges each run.
 //! 3. If all answers are right, [`review`] looks for what else the real judge would reject.
-//! 4. Otherwise [`failure`] makes sure of the first failure. It asks [`probes`] whether every input
-//!    fails, and has [`diagnose`] find the smallest one that does, and the cause.
+//! 4. Otherwise the first failure gets a [`trial`]. It asks [`probes`] whether every input fails,
+//!    has [`shrink`] find the smallest one that does, and has [`survey`] find the cause.
 //!
 //! No step looks at the clock. Limits and budgets are in runs or in CPU time, so a busy machine
 //! gives the same report as an idle one.
 
 mod allowance;
-mod diagnose;
-mod failure;
 mod finding;
 mod probes;
+mod referee;
 mod review;
 pub mod shrink;
 mod suite;
@@ -30,8 +29,12 @@ pub use finding::{Finding, Warning};
 pub use suite::{Score, run_all_tests, run_tests};
 
 use super::check::examine;
-use super::{Limits, Problem, Verdict, first_doubt, input_text};
+use super::{Verdict, generate};
+use crate::problems::{AnyCase, Limits, Problem};
 use crate::runner::{Connection, Fit, Program, Sanitized, connect};
+
+/// A program that passes this many tests is likely to be right.
+const PROMISING: usize = 10;
 
 pub struct Settings {
     pub seed: u64,
@@ -62,42 +65,32 @@ pub enum Progress {
     /// Something to tell the user, such as which files the program turned out to use.
     Note(String),
     TestPassed,
-    Shrinking {
-        bytes: usize,
-    },
-    Experimenting,
-    Sanitizing,
-    /// All that is left is to see whether a test ends within this time.
-    Waiting(Duration),
+    /// What the judge is busy with now.
+    Doing(String),
 }
 
 /// Hears of [`Progress`], from any thread.
 pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
-/// Generated tests, one for each [round](Limits::cases_of_round).
+/// Generated tests, one for each [round](generate::round).
 ///
-/// Cases that the real judge [may never test](Problem::doubt) are left out of them, so that a
-/// failure on an ordinary case is found first. The first round that had such a case is repeated
-/// whole, after all the others.
-pub fn rounds<P: Problem>(problem: &P, settings: &Settings) -> impl Iterator<Item = Test> + Send {
-    let (mut numbers, mut postponed) = (1..=settings.rounds, None);
+/// Cases that the real judge [may never test](doubt) are left out of them, so that a failure on an
+/// ordinary case is found first. The first round that had such a case is repeated whole, after all
+/// the others.
+pub fn rounds(problem: &dyn Problem, settings: &Settings) -> impl Iterator<Item = Test> + Send {
+    let Settings { seed, rounds, ref limits, .. } = *settings;
+    let (mut numbers, mut postponed) = (1..=rounds, None);
     std::iter::from_fn(move || {
-        for round in numbers.by_ref() {
-            let test_of = |cases: &[P::Case]| {
-                let input = input_text(problem, cases).into_bytes();
-                Test {
-                    name: format!("Round {round}"),
-                    label: format!("round {round}"),
-                    input,
-                    answer: None,
-                }
+        for number in numbers.by_ref() {
+            let test_of = |cases: &[AnyCase]| {
+                let (name, label) = (format!("Round {number}"), format!("round {number}"));
+                Test { name, label, input: problem.input_of(cases), answer: None }
             };
-            let mut cases =
-                settings.limits.cases_of_round(problem, settings.seed, round, settings.rounds);
-            if postponed.is_none() && first_doubt(problem, &cases).is_some() {
-                postponed = Some(test_of(&cases));
+            let mut cases = generate::round(problem, limits, seed, number, rounds);
+            if doubt(&cases).is_some() {
+                postponed.get_or_insert_with(|| test_of(&cases));
+                cases.retain(|case| case.doubt().is_none());
             }
-            cases.retain(|case| problem.doubt(case).is_none());
             if !cases.is_empty() {
                 return Some(test_of(&cases));
             }
@@ -106,19 +99,21 @@ pub fn rounds<P: Problem>(problem: &P, settings: &Settings) -> impl Iterator<Ite
     })
 }
 
+/// Why the real judge may never test one of these `cases`.
+fn doubt(cases: &[AnyCase]) -> Option<&'static str> {
+    cases.iter().find_map(|case| case.doubt())
+}
+
 /// Whether a failure that was saved earlier may be tried before the rounds: it must be an input
 /// that they could have made.
-pub fn fits_the_rounds<P: Problem>(problem: &P, settings: &Settings, input: &[u8]) -> bool {
-    super::validate(problem, Box::new(input), &settings.limits).is_ok()
-        && read_cases(problem, input).is_ok_and(|cases| {
-            let has_size = |case| problem.has_size(case, &settings.limits.sizes);
-            cases.iter().all(has_size) && first_doubt(problem, &cases).is_none()
-        })
+pub fn fits_the_rounds(problem: &dyn Problem, settings: &Settings, input: &[u8]) -> bool {
+    super::validate(problem, input, &settings.limits).is_ok()
+        && problem.read_cases(input).is_ok_and(|cases| doubt(&cases).is_none())
 }
 
 /// [`wire_up`], and then [`run_tests`].
-pub fn stress<P: Problem>(
-    problem: &P,
+pub fn stress(
+    problem: &dyn Problem,
     mut program: Program<'_>,
     settings: &Settings,
     tests: impl Iterator<Item = Test> + Send,
@@ -127,9 +122,8 @@ pub fn stress<P: Problem>(
     if let Some(finding) = wire_up(problem, &mut program, settings, progress)? {
         return Ok(finding);
     }
-    // A program that gets this far is likely to be right, and then needs its sanitized build. So that
-    // is made while the other tests run. A report that names an early mistake is spared the wait.
-    const PROMISING: usize = 10;
+    // A right program needs its sanitized build, so that of a promising one is made while the other
+    // tests run. A report that names an early mistake is spared the wait.
     let passed = AtomicUsize::new(0);
     std::thread::scope(|scope| {
         run_tests(problem, &program, settings, tests, &|event| {
@@ -143,32 +137,34 @@ pub fn stress<P: Problem>(
 
 /// Finds out where the program takes its input and gives its answers. Returns a finding if no test
 /// can reach the program.
-pub fn wire_up<P: Problem>(
-    problem: &P,
+pub fn wire_up(
+    problem: &dyn Problem,
     program: &mut Program<'_>,
     settings: &Settings,
-    progress: &dyn Fn(Progress),
+    progress: Listener<'_>,
 ) -> Result<Option<Finding>> {
-    let probes = probes::inputs(problem, &settings.limits);
-    let inputs: Vec<String> = probes.iter().map(|cases| input_text(problem, cases)).collect();
+    let mut inputs = Vec::new();
+    for probe in probes::inputs(problem, &settings.limits) {
+        inputs.push(String::from_utf8(problem.input_of(&probe))?);
+    }
     let time_limit = settings.time_limit.unwrap_or(allowance::USUAL_STOP);
-    let rate = |input: &[u8], output: &[u8]| fit(problem, input, output);
-    if connect(program, &inputs, time_limit, &rate)? == Connection::NameFromStdin {
-        return Ok(Some(probes::name_from_stdin()));
+    let connection =
+        connect(program, &inputs, time_limit, &|input, output| fit(problem, input, output))?;
+    if connection == Connection::NameFromStdin {
+        let fact = "the program reads the name of a file from stdin";
+        let details = "The judge puts the input itself on stdin. Read it from there, or from a file \
+            whose name is in the source or is the program's first argument.";
+        return Ok(Some(Finding::of_no_input(Verdict::NoOutput, fact, details)));
     }
     program.notes().into_iter().map(Progress::Note).for_each(progress);
     Ok(None)
 }
 
-pub fn read_cases<P: Problem>(problem: &P, input: &[u8]) -> Result<Vec<P::Case>> {
-    Ok(problem.read_cases(Box::new(input), drop)?.collect::<Result<_, _>>()?)
-}
-
 /// How close `output` comes to answering `input`. The runner tells by this which of the files that
 /// a program opens is its input, and which its output.
-fn fit<P: Problem>(problem: &P, input: &[u8], output: &[u8]) -> Result<Fit> {
-    let cases = problem.read_cases(Box::new(input), drop)?;
-    Ok(match examine(problem, cases, Box::new(output), None, &mut |_, _, _| {})?.verdict {
+fn fit(problem: &dyn Problem, input: &[u8], output: &[u8]) -> Result<Fit> {
+    let (checked, _) = examine(problem, input, output, None)?;
+    Ok(match checked.verdict {
         Verdict::Accepted => Fit::Right,
         Verdict::WrongAnswer => Fit::Wrong,
         _ if output.trim_ascii().is_empty() => Fit::Blank,

@@ -16,132 +16,105 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::judge::{Limits, Problem, generate, input_text};
+use crate::judge::generate;
+use crate::problems::{AnyCase, Limits, Problem, omissions};
 
 /// If the shrunk input has more lines than this, a smaller failure is sought among fresh tiny
 /// inputs.
 const FEW_LINES: usize = 7;
 
-/// The smallest input found that still fails.
+/// Runs the program on an input and says whether it failed, or gives `None` when the time is up.
+type Fails<'a> = &'a mut dyn FnMut(&[AnyCase]) -> Result<Option<bool>>;
+
+/// The smallest input found that still `fails`. No input is run twice, and no case is made smaller
+/// than the `limits` allow.
 ///
-/// `culprit` is the index of the first case that was answered wrongly, if that is known. The case
-/// is tried alone, and then together with the cases before it. `fails` runs the program and says
-/// whether it failed, or gives `None` when the time is up. `fails` is never called twice with one
-/// input, nor with a case that is smaller than the `limits` allow.
-pub fn shrink<P: Problem>(
-    problem: &P,
+/// `culprit` is the number of the first case that was answered wrongly, if that is known. The case
+/// is tried alone, and then together with the cases before it.
+pub fn shrink(
+    problem: &dyn Problem,
     limits: &Limits,
-    mut cases: Vec<P::Case>,
-    culprit: Option<usize>,
-    fails: impl FnMut(&[P::Case]) -> Result<Option<bool>>,
-) -> Result<Vec<P::Case>> {
-    let tried = HashSet::from([input_text(problem, &cases)]);
-    let mut shrinker = Shrinker { problem, limits, tried, test: fails, has_time: true };
-    for part in culprit.into_iter().flat_map(|index| [index..=index, 0..=index]) {
-        if shrinker.fails(&cases[part.clone()])? {
-            cases = cases[part].to_vec();
-            break;
-        }
+    mut cases: Vec<AnyCase>,
+    culprit: Option<u64>,
+    fails: Fails<'_>,
+) -> Result<Vec<AnyCase>> {
+    let tried = HashSet::from([problem.input_of(&cases)]);
+    let mut shrinker = Shrinker { problem, least_side: *limits.sizes.start(), tried, fails };
+    if let Some(end) = culprit.map(|number| number as usize) {
+        let parts = vec![cases[end - 1..end].to_vec(), cases[..end].to_vec()];
+        shrinker.take_first_failing(parts, &mut cases)?;
     }
     shrinker.simplify(&mut cases)?;
 
     // Every simpler input may pass although a much smaller one fails. A fresh tiny input can find
     // that.
-    let lines = |cases: &[P::Case]| input_text(problem, cases).lines().count();
+    let lines = |cases: &Vec<_>| memchr::memchr_iter(b'\n', &problem.input_of(cases)).count();
+    let tiny = limits.tiny();
     for seed in 0..5 {
         if lines(&cases) <= FEW_LINES {
             break;
         }
-        let mut fresh = generate::file(problem, &limits.tiny(), seed);
-        if shrinker.fails(&fresh)? {
-            shrinker.simplify(&mut fresh)?;
-            cases = std::cmp::min_by_key(cases, fresh, |cases| lines(cases));
+        let fresh = generate::mix(problem, &tiny, seed, false).take(tiny.cases as usize).collect();
+        let mut other = Vec::new();
+        if shrinker.take_first_failing(vec![fresh], &mut other)? {
+            shrinker.simplify(&mut other)?;
+            cases = std::cmp::min_by_key(cases, other, lines);
         }
     }
     Ok(cases)
 }
 
-struct Shrinker<'a, P, Test> {
-    problem: &'a P,
-    limits: &'a Limits,
-    /// The text of every input that has been run.
-    tried: HashSet<String>,
-    /// The `fails` of [`shrink`].
-    test: Test,
-    has_time: bool,
+struct Shrinker<'a, 'b> {
+    problem: &'a dyn Problem,
+    least_side: usize,
+    /// Every input that has been run.
+    tried: HashSet<Vec<u8>>,
+    fails: Fails<'b>,
 }
 
-impl<P: Problem, Test: FnMut(&[P::Case]) -> Result<Option<bool>>> Shrinker<'_, P, Test> {
-    fn fails(&mut self, cases: &[P::Case]) -> Result<bool> {
-        if !self.has_time || cases.is_empty() || !self.tried.insert(input_text(self.problem, cases))
-        {
-            return Ok(false);
+impl Shrinker<'_, '_> {
+    /// Replaces `cases` with the first of the `inputs` that fails, and returns whether there is one.
+    fn take_first_failing(
+        &mut self,
+        inputs: Vec<Vec<AnyCase>>,
+        cases: &mut Vec<AnyCase>,
+    ) -> Result<bool> {
+        for input in inputs {
+            if input.is_empty() || !self.tried.insert(self.problem.input_of(&input)) {
+                continue;
+            }
+            let Some(fails) = (self.fails)(&input)? else { break };
+            if fails {
+                *cases = input;
+                return Ok(true);
+            }
         }
-        let fails = (self.test)(cases)?;
-        self.has_time = fails.is_some();
-        Ok(fails == Some(true))
+        Ok(false)
     }
 
     /// Drops cases, then simplifies those that are left, until neither helps.
-    fn simplify(&mut self, cases: &mut Vec<P::Case>) -> Result<()> {
-        let (problem, sizes) = (self.problem, *self.limits.sizes.start()..=usize::MAX);
-        let simpler = |case: &P::Case| {
-            Vec::from_iter(
-                problem.simpler(case).into_iter().filter(|case| problem.has_size(case, &sizes)),
-            )
-        };
-        loop {
-            let mut changed = descend(cases, |cases| omissions(cases), |cases| self.fails(cases))?;
+    fn simplify(&mut self, cases: &mut Vec<AnyCase>) -> Result<()> {
+        let mut has_changed = true;
+        while has_changed {
+            has_changed = false;
+            while self.take_first_failing(omissions(cases), cases)? {}
             for index in 0..cases.len() {
-                if !self.has_time {
-                    return Ok(());
+                while self.take_first_failing(self.with_simpler(cases, index), cases)? {
+                    has_changed = true;
                 }
-                let mut case = cases[index].clone();
-                let fails_in_place = |case: &P::Case| {
-                    cases[index] = case.clone();
-                    self.fails(cases)
-                };
-                changed |= descend(&mut case, simpler, fails_in_place)?;
-                cases[index] = case;
-            }
-            if !changed {
-                return Ok(());
             }
         }
+        Ok(())
     }
-}
 
-/// Replaces `value` with the first of its `candidates` that fails, and repeats that until all the
-/// candidates pass. Returns whether `value` changed.
-fn descend<T>(
-    value: &mut T,
-    candidates: impl Fn(&T) -> Vec<T>,
-    mut fails: impl FnMut(&T) -> Result<bool>,
-) -> Result<bool> {
-    let mut changed = false;
-    'simplified: loop {
-        for candidate in candidates(value) {
-            if fails(&candidate)? {
-                (*value, changed) = (candidate, true);
-                continue 'simplified;
+    /// Copies of `cases`, each with a simpler one at `index`.
+    fn with_simpler(&self, cases: &[AnyCase], index: usize) -> Vec<Vec<AnyCase>> {
+        let mut inputs = Vec::new();
+        for simpler in cases[index].simpler() {
+            if simpler.sides().iter().all(|&side| side >= self.least_side) {
+                inputs.push([&cases[..index], &[simpler], &cases[index + 1..]].concat());
             }
         }
-        return Ok(changed);
+        inputs
     }
-}
-
-/// Copies of `items`, each with one of the [`stretches`] left out.
-pub fn omissions<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
-    stretches(items.len()).map(|gap| [&items[..gap.start], &items[gap.end..]].concat()).collect()
-}
-
-/// The ranges to try leaving out: all of `0..length`, then its halves, its quarters and so on, each
-/// size from the end backward. There are at most 256, since each costs a run of the user's program.
-pub fn stretches(length: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
-    let sizes =
-        std::iter::successors(Some(length.max(1)), |&size| (size > 1).then(|| size.div_ceil(2)));
-    let of_size = move |size: usize| {
-        (0..length).step_by(size).rev().map(move |start| start..length.min(start + size))
-    };
-    sizes.flat_map(of_size).take(256)
 }

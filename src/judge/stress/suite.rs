@@ -3,17 +3,20 @@
 //! The tests start in order and run on all cores. Their results are weighed in order too, so the
 //! failure that is reported is always the first one, whichever run happened to end first.
 
-use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
 use rayon::iter::{IntoParallelRefIterator, ParallelBridge, ParallelIterator};
 
-use super::failure::{confirm, explain};
-use super::trial::{Judged, Outcome, Referee, Trial};
-use super::{Finding, Listener, Progress, Settings, Test, read_cases, review};
-use crate::judge::{Problem, Verdict, first_doubt};
+use super::referee::{Outcome, Referee};
+use super::review::Passed;
+use super::trial::explain;
+use super::{Finding, Listener, Progress, Settings, Test};
+use crate::judge::Verdict;
+use crate::judge::check::examine;
+use crate::problems::Problem;
 use crate::runner::{Program, Usage};
 
 /// At most this many results wait to be weighed.
@@ -33,226 +36,145 @@ pub struct Score {
 }
 
 /// Runs the tests up to the first that fails, and finds out why that one does.
-pub fn run_tests<P: Problem>(
-    problem: &P,
+pub fn run_tests(
+    problem: &dyn Problem,
     program: &Program<'_>,
     settings: &Settings,
-    mut tests: impl Iterator<Item: Borrow<Test> + Send> + Send,
+    mut tests: impl Iterator<Item = Test> + Send,
     progress: Listener<'_>,
 ) -> Result<Finding> {
-    let referee = Referee::new(problem, program, settings);
-    let suite = Suite::new(&referee, progress);
-    let batches = std::iter::from_fn(|| {
-        let batch = suite.run_batch(&mut tests);
-        (!batch.is_empty()).then_some(batch)
+    let referee = Referee::new(problem, program, settings, progress);
+    let (mut passed, mut slow_tests) = (Passed::default(), 0);
+    let mut limit = referee.allowance.first_look();
+    loop {
+        let batch = run_batch(&referee, &mut tests, limit);
+        if batch.is_empty() {
+            return passed.review(&referee);
+        }
+        for (test, outcome) in batch.into_values() {
+            let (mut outcome, mut finding) = (outcome?, None);
+            if outcome.was_stopped() {
+                (outcome, finding) = run_again(&referee, &passed, &test, &outcome)?;
+                // If that run passed, the program is only slow, and later tests get the full time.
+                limit = referee.allowance.stop;
+            }
+            if !outcome.has_passed() {
+                let finding =
+                    finding.unwrap_or_else(|| explain(&referee, &passed, &test, &outcome))?;
+                return Ok(Finding { usage: Some(passed.usage.worst(outcome.usage)), ..finding });
+            }
+            slow_tests += usize::from(referee.is_over_time(&outcome));
+            passed.add(&referee, &test, outcome);
+            if slow_tests == MOST_SLOW_TESTS && !settings.has_given_tests {
+                return passed.review(&referee);
+            }
+        }
+    }
+}
+
+/// Runs the next tests, and starts no more once one has failed or been over its time. The results
+/// are sorted by the tests' places.
+fn run_batch(
+    referee: &Referee<'_>,
+    tests: &mut (dyn Iterator<Item = Test> + Send),
+    limit: Duration,
+) -> BTreeMap<usize, (Test, Result<Outcome>)> {
+    let must_end = AtomicBool::new(false);
+    let wanted = std::iter::from_fn(|| if must_end.load(Relaxed) { None } else { tests.next() });
+    let runs = wanted.take(BATCH).enumerate().par_bridge().map(|(place, test)| {
+        let outcome = referee.run_test(&test, limit, false);
+        if outcome.as_ref().is_ok_and(|run| run.has_passed() && !referee.is_over_time(run)) {
+            (referee.progress)(Progress::TestPassed);
+        } else {
+            must_end.store(true, Relaxed);
+        }
+        (place, (test, outcome))
     });
-    suite.weigh(settings, batches.flatten(), false)
+    runs.collect()
+}
+
+/// Gives the full time to a `test` whose `first` run was stopped. If it hangs again, the finding for
+/// that is returned too.
+fn run_again(
+    referee: &Referee<'_>,
+    passed: &Passed,
+    test: &Test,
+    first: &Outcome,
+) -> Result<(Outcome, Option<Result<Finding>>)> {
+    let run = || referee.run_test(test, referee.allowance.stop, false);
+    if !first.has_timed_out() {
+        // All runs share one cap on memory, so this one is alone.
+        return Ok((run()?, None));
+    }
+    // An endless loop takes the whole limit, so the search for its cause goes on meanwhile. It is
+    // called off if the second run ends after all.
+    std::thread::scope(|scope| {
+        let second = scope.spawn(|| {
+            let second = run();
+            referee
+                .is_called_off
+                .store(!second.as_ref().is_ok_and(Outcome::has_timed_out), Relaxed);
+            second
+        });
+        let finding = explain(referee, passed, test, first);
+        referee.announce(&format!("waiting out the limit of {:?}", referee.allowance.stop));
+        let second = second.join().expect("a run does not panic")?;
+        let hangs = !referee.is_called_off.swap(false, Relaxed);
+        Ok((second, hangs.then_some(finding)))
+    })
 }
 
 /// Runs every test, and scores each. The finding is that of [`run_tests`]. Also names a rule of the
 /// judge that the program breaks, if any, since that judge would then accept no run at all.
-pub fn run_all_tests<P: Problem>(
-    problem: &P,
+pub fn run_all_tests(
+    problem: &dyn Problem,
     program: &Program<'_>,
     settings: &Settings,
     tests: &[Test],
     progress: Listener<'_>,
 ) -> Result<(Finding, Vec<Score>, Option<&'static str>)> {
-    let referee = Referee::new(problem, program, settings);
-    let suite = Suite::new(&referee, progress);
-    let runs = suite.run_all(tests)?;
-    let scores = suite.scores(tests, &runs)?;
-    let usage = runs.iter().map(|run| run.outcome.usage).reduce(Usage::worst);
-    let mut passed = review::Passed::default();
-    for (test, Judged { outcome, .. }) in tests.iter().zip(&runs) {
-        if outcome.verdict() == Verdict::Accepted {
-            passed.add(test, outcome, &referee.allowance);
+    let referee = Referee::new(problem, program, settings, progress);
+    let run = |test| referee.run_test(test, referee.allowance.stop, true);
+    let outcomes: Vec<Outcome> = tests.par_iter().map(run).collect::<Result<_>>()?;
+    let usage = outcomes.iter().map(|outcome| outcome.usage).reduce(Usage::worst);
+
+    let (mut passed, mut scores, mut failure) = (Passed::default(), Vec::new(), None);
+    for (test, mut outcome) in tests.iter().zip(outcomes) {
+        // All runs share one cap on memory, so only a run that is alone can be blamed for it.
+        if failure.is_none() && outcome.is(Verdict::MemoryLimit) {
+            outcome = run(test)?;
+        }
+        scores.push(score(&referee, test, &outcome)?);
+        if outcome.has_passed() {
+            passed.add(&referee, test, outcome);
+        } else if failure.is_none() {
+            failure = Some(explain(&referee, &passed, test, &outcome)?);
         }
     }
-    let finding = suite.weigh(settings, tests.iter().zip(runs.into_iter().map(Ok)), true)?;
-    let mut rule =
-        finding.warnings.iter().find(|it| it.verdict == Verdict::Rejected).map(|it| it.name);
-    // The rules hold for a program with a wrong answer too, or that would outscore a right one.
-    if !finding.has_right_answers() {
-        rule = review::broken_rules(&referee, &passed)?.first().map(|warning| warning.name);
-    }
+    let (finding, warnings) = match failure {
+        // The rules hold for a program with a wrong answer too, or that would outscore a right one.
+        Some(finding) => (finding, passed.broken_rules(&referee)?),
+        None => (passed.review(&referee)?, Vec::new()),
+    };
+    let rule = warnings.iter().chain(&finding.warnings).find(|it| it.verdict == Verdict::Rejected);
+    let rule = rule.map(|warning| warning.name);
     Ok((Finding { usage, ..finding }, scores, rule))
 }
 
-/// A test, and how its run went.
-type Ran<T, Case> = (T, Result<Judged<Case>>);
-
-struct Suite<'a, P> {
-    referee: &'a Referee<'a, P>,
-    progress: Listener<'a>,
-    /// Whether a test has outlasted the first look and still ended. Later ones get the full time.
-    is_slow: AtomicBool,
-    /// Whether a test has been over the time limit twice. Later ones need no second run.
-    is_late: AtomicBool,
-}
-
-impl<'a, P: Problem> Suite<'a, P> {
-    fn new(referee: &'a Referee<'a, P>, progress: Listener<'a>) -> Self {
-        Self { referee, progress, is_slow: AtomicBool::new(false), is_late: AtomicBool::new(false) }
+fn score(referee: &Referee<'_>, test: &Test, outcome: &Outcome) -> Result<Score> {
+    if outcome.was_stopped() || referee.is_over_a_limit(outcome) {
+        return Ok(Score::default());
     }
-
-    /// Runs the next tests, and starts no more once one has failed or been over its time.
-    fn run_batch<T: Borrow<Test> + Send>(
-        &self,
-        tests: &mut (impl Iterator<Item = T> + Send),
-    ) -> Vec<Ran<T, P::Case>> {
-        let allowance = &self.referee.allowance;
-        let limit =
-            if self.is_slow.load(Relaxed) { allowance.stop } else { allowance.first_look() };
-        let must_end = AtomicBool::new(false);
-        let wanted =
-            std::iter::from_fn(|| if must_end.load(Relaxed) { None } else { tests.next() });
-        let runs = wanted.take(BATCH).enumerate().par_bridge().map(|(index, test)| {
-            let run = self.run(test.borrow(), limit, |outcome| self.is_over_time(outcome));
-            match &run {
-                Ok(Judged { outcome, .. })
-                    if outcome.verdict() == Verdict::Accepted && !self.is_over_time(outcome) =>
-                {
-                    (self.progress)(Progress::TestPassed);
-                }
-                _ => must_end.store(true, Relaxed),
-            }
-            (index, (test, run))
-        });
-        let mut runs: Vec<_> = runs.collect();
-        runs.sort_by_key(|(index, _)| *index);
-        runs.into_iter().map(|(_, ran)| ran).collect()
+    if outcome.has_passed() {
+        return Ok(Score { share: 1.0, passed: true });
     }
-
-    fn run_all(&self, tests: &[Test]) -> Result<Vec<Judged<P::Case>>> {
-        let is_late = |outcome: &Outcome| outcome.was_stopped() || self.is_over_time(outcome);
-        tests.par_iter().map(|test| self.run(test, self.referee.allowance.stop, is_late)).collect()
+    let mut output = &outcome.output[..];
+    if outcome.is(Verdict::Crash) {
+        // The last line may have been cut short, and still look like a right answer.
+        output = &output[..memchr::memrchr(b'\n', output).unwrap_or(0)];
     }
-
-    /// Whether the answers were right, but came after the judge's time.
-    fn is_over_time(&self, outcome: &Outcome) -> bool {
-        outcome.verdict() == Verdict::Accepted && self.referee.allowance.is_over_time(outcome.time)
-    }
-
-    /// Runs one test. A run that `is_late` gets a second chance, since even CPU time varies.
-    fn run(
-        &self,
-        test: &Test,
-        limit: Duration,
-        is_late: impl Fn(&Outcome) -> bool,
-    ) -> Result<Judged<P::Case>> {
-        let first = self.referee.run(&test.input, test.answer.as_deref(), limit)?;
-        if !is_late(&first.outcome) || self.is_late.load(Relaxed) {
-            return Ok(first);
-        }
-        let second = self.referee.run(&test.input, test.answer.as_deref(), limit)?;
-        if !is_late(&second.outcome) && !second.outcome.was_stopped() {
-            return Ok(second);
-        }
-        self.is_late.store(true, Relaxed);
-        Ok(if second.outcome.time < first.outcome.time { second } else { first })
-    }
-
-    fn scores(&self, tests: &[Test], runs: &[Judged<P::Case>]) -> Result<Vec<Score>> {
-        let mut scores = Vec::new();
-        for (test, Judged { outcome, answers }) in tests.iter().zip(runs) {
-            if outcome.was_stopped()
-                || !self.referee.allowance.objections(outcome.time, outcome.usage).is_empty()
-            {
-                scores.push(Score::default());
-                continue;
-            }
-            let mut right = answers.iter().filter(|answer| answer.is_right).count();
-            if outcome.verdict() == Verdict::Crash {
-                // The last line may have been cut short, and still look like a right answer.
-                let end = memchr::memrchr(b'\n', &outcome.output).unwrap_or(0);
-                let (_, answers) = self.referee.examine(
-                    &test.input,
-                    &outcome.output[..end],
-                    test.answer.as_deref(),
-                )?;
-                right = answers.iter().filter(|answer| answer.is_right).count();
-            }
-            let cases = read_cases(self.referee.problem, &test.input)?.len();
-            let passed = outcome.verdict() == Verdict::Accepted;
-            // An empty answer at the end of the output is right without being read.
-            let share = if passed { 1.0 } else { right as f64 / cases.max(1) as f64 };
-            scores.push(Score { share, passed });
-        }
-        Ok(scores)
-    }
-
-    /// Goes through the `runs` in order, up to the first that proves to be a failure. Time-outs are
-    /// sure if the runs had the full time and their second chance, as in [`Self::run_all`].
-    fn weigh<T: Borrow<Test>>(
-        &self,
-        settings: &Settings,
-        runs: impl Iterator<Item = Ran<T, P::Case>>,
-        time_outs_are_sure: bool,
-    ) -> Result<Finding> {
-        let mut trial = Trial::new(self.referee, settings);
-        let mut passed = review::Passed::default();
-        let mut slow_tests = 0;
-        for (test, run) in runs {
-            let test = test.borrow();
-            let mut outcome = trial.record(run?);
-            if outcome.verdict() != Verdict::Accepted {
-                let (trial, has_answered) = (&mut trial, passed.has_answered);
-                let is_sure = !outcome.was_stopped()
-                    || time_outs_are_sure && outcome.verdict() == Verdict::TimeLimit;
-                let (last_run, finding) = if is_sure {
-                    let finding = explain(trial, test, &outcome, has_answered, self.progress)?;
-                    (outcome, Some(finding))
-                } else {
-                    confirm(trial, test, &outcome, has_answered, self.progress)?
-                };
-                if let Some(finding) = finding {
-                    return Ok(Finding {
-                        failed_test: Some(test.clone()),
-                        usage: Some(passed.usage.worst(last_run.usage)),
-                        right_tests: passed.tests.len(),
-                        ..self.with_objections(finding, settings, &passed)?
-                    });
-                }
-                // The run was stopped at the first look, but the program is only slow.
-                self.is_slow.store(true, Relaxed);
-                outcome = last_run;
-                if self.is_over_time(&outcome) {
-                    outcome = self.quicker_run(test, outcome)?;
-                }
-            }
-            trial.forget_the_oldest();
-            passed.add(test, &outcome, &self.referee.allowance);
-            slow_tests += usize::from(self.is_over_time(&outcome));
-            if slow_tests == MOST_SLOW_TESTS && !settings.has_given_tests {
-                break;
-            }
-        }
-        review::review(self.referee, settings, &passed, self.progress)
-    }
-
-    /// Runs a test that has passed once more, and returns the quicker of the two runs.
-    fn quicker_run(&self, test: &Test, first: Outcome) -> Result<Outcome> {
-        let second = self.run(test, self.referee.allowance.stop, |_| false)?.outcome;
-        Ok(if second.is_like(&first) && second.time < first.time { second } else { first })
-    }
-
-    /// The real judge may never meet a failure on a case that is in doubt. So for such a failure,
-    /// what else that judge would refuse is told too.
-    fn with_objections(
-        &self,
-        mut finding: Finding,
-        settings: &Settings,
-        passed: &review::Passed,
-    ) -> Result<Finding> {
-        let problem = self.referee.problem;
-        if let Some((_, input)) = &finding.blamed
-            && passed.has_answered
-            && first_doubt(problem, &read_cases(problem, input)?).is_some()
-        {
-            let warnings = review::review(self.referee, settings, passed, self.progress)?.warnings;
-            finding.facts.extend(warnings.into_iter().map(|warning| warning.text));
-        }
-        Ok(finding)
-    }
+    let (_, answers) = examine(referee.problem, &test.input, output, test.answer.as_deref())?;
+    let right = answers.iter().filter(|answer| answer.is_right).count();
+    let cases = referee.problem.read_cases(&test.input)?.len();
+    Ok(Score { share: right as f64 / cases.max(1) as f64, passed: false })
 }

@@ -6,7 +6,8 @@
 //! 2. Otherwise the report gives facts: conditions that every failing case meets, such as "only
 //!    `down` fails". The failing cases may share something by chance, so each fact is first tested
 //!    on those of their neighbours that do not meet it.
-//! 3. To these the problem adds what it can deduce from all the answers, such as the broken direction.
+//! 3. To these the smallest case adds what it can deduce from all the answers, such as the broken
+//!    direction.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -14,10 +15,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::trial::{Patience, Trial};
-use crate::judge::facts::{Condition, ENOUGH_FAILURES, Evidence, facts};
-use crate::judge::mistakes::{Blame, Suspects};
-use crate::judge::{Problem, Verdict, generate};
+use super::Finding;
+use super::trial::{BRIEF, Trial};
+use crate::judge::{Verdict, generate};
+use crate::problems::mistakes::{Blame, Suspects};
+use crate::problems::{AnyCase, ENOUGH_FAILURES, Evidence, Limits};
 use crate::random::Random;
 
 /// The CPU time that the runs of each of the three steps may take.
@@ -36,73 +38,66 @@ const CASES_PER_FACT: usize = 400;
 /// A fact counts as tested once this many cases outside its condition have passed, or all of them
 /// if there are fewer.
 const ENOUGH_PASSES: usize = 12;
-/// How many failing cases get their neighbours or their companions run.
-const SAMPLES: usize = 6;
+/// A fact is told only if this many failures would be expected outside its condition, were it
+/// chance. None at all then happens less than once in a thousand times.
+const EXPECTED_FAILURES: usize = 7;
+/// How many of the latest failing cases get their neighbours or their companions run, and how many
+/// of the shortest.
+const SAMPLES: usize = 3;
 
-/// The one mistake that explains all the program's answers, or else facts about the failing
-/// cases. `verdict` is what the program got on the `smallest` of them.
-pub fn survey<P: Problem>(
-    trial: &mut Trial<'_, P>,
-    smallest: &P::Case,
-    verdict: Verdict,
-) -> Result<(Option<Blame>, Vec<String>)> {
-    let (problem, random) = (trial.problem, Random::new(!trial.settings.seed));
-    let mut survey = Survey { trial, verdict, random, budget: Duration::ZERO };
+/// Adds to the `finding` for the `smallest` failing case the one mistake that explains all the
+/// program's answers, or else facts about the failing cases.
+pub fn survey(trial: &mut Trial<'_>, smallest: &AnyCase, finding: &mut Finding) -> Result<()> {
+    let settings = trial.referee.settings;
+    let (limits, random) = (&settings.limits, Random::new(!settings.seed));
+    let mut survey = Survey { trial, limits, random, time_left: TIME_PER_STEP };
     if let Some(blame) = survey.find_mistake(smallest)? {
-        return Ok((Some(blame), Vec::new()));
+        finding.mistake = Some(blame);
+        return Ok(());
     }
-    let mut facts = survey.tested_facts()?;
-    facts.extend(survey.common_symptom());
+    survey.time_left = TIME_PER_STEP;
+    let facts = survey.tested_facts(&smallest.telling_conditions())?;
 
-    survey.start_step();
-    let mut originals = survey.sample_of_failures();
-    originals.insert(0, smallest.clone());
-    let companions = originals.iter().flat_map(|case| problem.companions(case)).collect();
+    survey.time_left = TIME_PER_STEP;
+    let mut companions = smallest.companions();
+    companions.extend(survey.sample_of_failures().iter().flat_map(|case| case.companions()));
     let companions = survey.fit_to_run(companions);
     survey.run(&companions)?;
 
-    let (passing, failing): (Vec<_>, Vec<_>) =
-        survey.trial.observations.iter().partition(|seen| seen.is_right);
-    let text = problem.case_text(smallest);
-    if let Some(&smallest) = failing.iter().find(|seen| problem.case_text(&seen.case) == text) {
-        facts.splice(..0, problem.deductions(&Evidence { smallest, failing, passing }));
-    }
-    Ok((None, facts))
+    let evidence = Evidence::of(&trial.observations);
+    finding.facts = smallest.deductions(&evidence);
+    finding.facts.extend(facts.into_iter().chain(common_symptom(&evidence)));
+    Ok(())
 }
 
-struct Survey<'a, 'b, P: Problem> {
-    trial: &'a mut Trial<'b, P>,
-    verdict: Verdict,
+struct Survey<'a, 'b> {
+    trial: &'a mut Trial<'b>,
+    limits: &'a Limits,
     random: Random,
-    /// No more runs start in this step once the trial has spent this much.
-    budget: Duration,
+    /// No more runs start in a step once this is used up.
+    time_left: Duration,
 }
 
-impl<P: Problem> Survey<'_, '_, P> {
-    fn start_step(&mut self) {
-        self.budget = self.trial.spent + TIME_PER_STEP;
-    }
+impl Survey<'_, '_> {
+    fn find_mistake(&mut self, smallest: &AnyCase) -> Result<Option<Blame>> {
+        let (problem, limits) = (self.trial.referee.problem, self.limits);
+        let is_wrong = self.trial.failure.is(Verdict::WrongAnswer);
+        let mut suspects = Suspects(if is_wrong { problem.mistakes() } else { Vec::new() });
+        self.weigh(&mut suspects, 0);
 
-    fn find_mistake(&mut self, smallest: &P::Case) -> Result<Option<Blame>> {
-        self.start_step();
-        let (problem, limits) = (self.trial.problem, &self.trial.settings.limits);
-        let is_wrong = self.verdict == Verdict::WrongAnswer;
-        let mut suspects = Suspects::new(if is_wrong { problem.mistakes() } else { Vec::new() });
-        let mut weighed = self.weigh(&mut suspects, 0);
-
-        let mut cases = problem.neighbours(smallest, limits);
+        let mut cases = smallest.neighbours(limits);
         for limits in [&limits.tiny(), &limits.small(problem.format()), limits] {
             let seed = self.random.below(1 << 30) as u64;
-            let count = limits.cases.max(28) as usize;
-            cases.extend(generate::in_order(problem, limits, seed).take(count));
+            cases.extend(
+                generate::mix(problem, limits, seed, false).take(limits.cases.max(28) as usize),
+            );
         }
         let mut cases = self.fit_to_run(cases);
-        cases.sort_by_cached_key(|case| {
-            Reverse(suspects.interest_in(case, || problem.right_answer(case, None).ok()))
-        });
+        cases.sort_by_cached_key(|case| Reverse(suspects.interest_in(&**case)));
         for cases in cases.chunks(INPUTS_FOR_MISTAKES * limits.cases as usize).take(2) {
+            let known = self.trial.observations.len();
             self.run(cases)?;
-            weighed = self.weigh(&mut suspects, weighed);
+            self.weigh(&mut suspects, known);
             if let Some(blame) = suspects.blame(ENOUGH_FAILURES) {
                 return Ok(Some(blame));
             }
@@ -111,120 +106,140 @@ impl<P: Problem> Survey<'_, '_, P> {
     }
 
     /// Drops each suspect that would not have given the answers after the first `known` ones.
-    /// Returns how many answers are known then.
-    fn weigh(&self, suspects: &mut Suspects<P::Case>, known: usize) -> usize {
+    fn weigh(&self, suspects: &mut Suspects, known: usize) {
         // The latest cases are those of the shrinking. Being small, they rule suspects out cheaply.
-        for seen in self.trial.observations.iter().skip(known).rev() {
-            if let Some(given) = &seen.given {
-                suspects.weigh(&seen.case, given, seen.is_right);
-            }
+        for seen in self.trial.observations[known..].iter().rev() {
+            suspects.weigh(seen.is_right, |rule| seen.case.follows(rule, seen.given.as_ref()?));
         }
-        self.trial.observations.len()
     }
 
-    /// The facts that were tested, and that no experiment refuted. A new failure refutes a fact, so
-    /// the facts are worked out again after each test.
-    fn tested_facts(&mut self) -> Result<Vec<String>> {
-        self.start_step();
-        let (mut tried, mut withstood) = (HashSet::new(), HashSet::new());
+    /// Those of the `conditions` that were tested, and that no experiment refuted. A new failure
+    /// refutes a fact, so the facts are worked out again after each test.
+    fn tested_facts(&mut self, conditions: &[String]) -> Result<Vec<String>> {
+        let (mut met, mut tried, mut withstood) = (Vec::new(), HashSet::new(), HashSet::new());
         loop {
-            let (failing, passing) = (self.cases_that_were(false), self.cases_that_were(true));
-            let facts = facts(self.trial.problem.conditions(&failing), &failing, &passing);
-            let Some(fact) = facts.iter().find(|fact| !tried.contains(&fact.text)) else {
-                let texts = facts.into_iter().map(|fact| fact.text);
-                return Ok(texts.filter(|text| withstood.contains(text)).collect());
+            for seen in &self.trial.observations[met.len()..] {
+                met.push((seen.is_right, seen.case.conditions().into_iter().collect()));
+            }
+            let facts = facts(conditions, &met);
+            let Some(&fact) = facts.iter().find(|&&fact| tried.insert(fact)) else {
+                return Ok(facts
+                    .into_iter()
+                    .filter(|fact| withstood.contains(fact))
+                    .cloned()
+                    .collect());
             };
-            tried.insert(fact.text.clone());
             if self.withstands(fact)? {
-                withstood.insert(fact.text.clone());
+                withstood.insert(fact);
             }
         }
     }
 
     /// Runs neighbours of failing cases that the `fact` says will pass, and tells whether they do.
-    fn withstands(&mut self, fact: &Condition<P::Case>) -> Result<bool> {
-        let (problem, limits) = (self.trial.problem, &self.trial.settings.limits);
-        let mut cases = Vec::new();
-        for case in self.sample_of_failures() {
-            cases.extend(problem.neighbours(&case, limits));
-        }
-        let outside = self.fit_to_run(cases).into_iter().filter(|case| !(fact.holds)(case));
-        let most = CASES_PER_FACT.min(INPUTS_PER_FACT * limits.cases as usize);
-        let cases: Vec<P::Case> = outside.take(most).collect();
-        let (passed, has_failed) = self.run(&cases)?;
-        Ok(!has_failed && passed >= cases.len().clamp(1, ENOUGH_PASSES))
-    }
-
-    /// A fact such as "every wrong answer has the right tiles, in wrong places".
-    fn common_symptom(&self) -> Option<String> {
-        let mut symptoms = Vec::new();
-        for seen in self.trial.observations.iter().filter(|seen| !seen.is_right) {
-            symptoms.push(self.trial.problem.symptom(&seen.case, seen.given.as_ref()?)?);
-        }
-        let is_common = symptoms.len() >= ENOUGH_FAILURES
-            && symptoms.iter().all(|symptom| *symptom == symptoms[0]);
-        is_common.then(|| format!("every wrong answer {}", symptoms[0]))
-    }
-
-    fn cases_that_were(&self, is_right: bool) -> Vec<&P::Case> {
-        let chosen = self.trial.observations.iter().filter(|seen| seen.is_right == is_right);
-        chosen.map(|seen| &seen.case).collect()
+    fn withstands(&mut self, fact: &String) -> Result<bool> {
+        let sample = self.sample_of_failures();
+        let cases =
+            self.fit_to_run(sample.iter().flat_map(|case| case.neighbours(self.limits)).collect());
+        let outside = cases.into_iter().filter(|case| !case.conditions().contains(fact));
+        let most = CASES_PER_FACT.min(INPUTS_PER_FACT * self.limits.cases as usize);
+        let cases: Vec<AnyCase> = outside.take(most).collect();
+        Ok(self.run(&cases)? >= Some(cases.len().clamp(1, ENOUGH_PASSES)))
     }
 
     /// The latest failing cases, which may have refuted a fact and so are likely to refute the next,
     /// and the shortest, which are the quickest to run.
-    fn sample_of_failures(&self) -> Vec<P::Case> {
-        let mut failing = self.cases_that_were(false);
-        let mut sample = failing.split_off(failing.len().saturating_sub(SAMPLES / 2));
-        failing.sort_by_cached_key(|case| self.trial.problem.case_text(case).len());
-        sample.extend(failing.into_iter().take(SAMPLES / 2));
-        sample.into_iter().cloned().collect()
+    fn sample_of_failures(&self) -> Vec<AnyCase> {
+        let mut failing = Evidence::of(&self.trial.observations).failing;
+        let latest = failing.split_off(failing.len().saturating_sub(SAMPLES));
+        failing.sort_by_key(|seen| seen.text.len());
+        latest.iter().chain(failing.iter().take(SAMPLES)).map(|seen| seen.case.clone()).collect()
     }
 
     /// Those of the `cases` that the real judge could ask, once each and in random order.
-    fn fit_to_run(&mut self, mut cases: Vec<P::Case>) -> Vec<P::Case> {
-        let (problem, sizes) = (self.trial.problem, &self.trial.settings.limits.sizes);
+    fn fit_to_run(&mut self, mut cases: Vec<AnyCase>) -> Vec<AnyCase> {
         let mut texts = HashSet::new();
-        cases.retain(|case| problem.has_size(case, sizes) && problem.doubt(case).is_none());
-        cases.retain(|case| texts.insert(problem.case_text(case)));
+        cases.retain(|case| {
+            let has_size = case.sides().iter().all(|side| self.limits.sizes.contains(side));
+            has_size && case.doubt().is_none() && texts.insert(case.text())
+        });
         self.random.shuffle(&mut cases);
         cases
     }
 
     /// Runs the `cases` for as long as the step lasts, as many to an input as the problem allows.
-    /// Returns how many were in inputs that passed, and whether any input failed.
-    fn run(&mut self, cases: &[P::Case]) -> Result<(usize, bool)> {
-        let per_input = self.trial.settings.limits.cases as usize;
-        let mut waiting: Vec<Vec<P::Case>> =
-            cases.chunks(per_input).rev().map(<[_]>::to_vec).collect();
-        let (mut passed, mut has_failed, mut splits) = (0, false, 0);
-        while !waiting.is_empty() && self.trial.spent < self.budget {
+    /// Returns how many passed, or `None` if any failed.
+    fn run(&mut self, cases: &[AnyCase]) -> Result<Option<usize>> {
+        let mut waiting: Vec<_> =
+            cases.chunks(self.limits.cases as usize).rev().map(Vec::from).collect();
+        let (mut passed, mut splits) = (Some(0), 0);
+        while !waiting.is_empty() && !self.time_left.is_zero() {
             let inputs = waiting.split_off(waiting.len().saturating_sub(BATCH));
-            let known = self.trial.observations.len();
-            let outcomes = self.trial.run_each(&inputs, Patience::Brief)?;
-            // A brief limit proves nothing against a program that is not known to hang.
-            if self.verdict != Verdict::TimeLimit
-                && outcomes.iter().any(|outcome| outcome.verdict() == Verdict::TimeLimit)
-            {
-                let new = self.trial.observations.split_off(known);
-                self.trial.observations.extend(new.into_iter().filter(|seen| seen.given.is_some()));
-            }
-            for (input, outcome) in inputs.iter().zip(outcomes) {
-                let verdict = outcome.verdict();
-                has_failed |= verdict != Verdict::Accepted;
-                passed += if verdict == Verdict::Accepted { input.len() } else { 0 };
-                if verdict == Verdict::TimeLimit {
-                    self.budget =
-                        self.budget.saturating_sub((WEIGHT_OF_A_TIME_OUT - 1) * outcome.time);
-                }
-                // Only a wrong answer shows which case was at fault. Other inputs are split up.
-                let is_unexplained = !matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer);
-                if is_unexplained && input.len() > 1 && splits < MAX_SPLITS {
+            for (input, outcome) in inputs.iter().zip(self.trial.run_each(&inputs, BRIEF)?) {
+                passed = passed.filter(|_| outcome.has_passed()).map(|count| count + input.len());
+                let weight = if outcome.has_timed_out() { WEIGHT_OF_A_TIME_OUT } else { 1 };
+                self.time_left = self.time_left.saturating_sub(weight * outcome.time);
+                if outcome.is_unexplained() && input.len() > 1 && splits < MAX_SPLITS {
                     splits += 1;
-                    waiting.extend(input.chunks(input.len().div_ceil(10)).map(<[_]>::to_vec));
+                    waiting.extend(input.chunks(input.len().div_ceil(10)).map(Vec::from));
                 }
             }
         }
-        Ok((passed, has_failed))
+        Ok(passed)
+    }
+}
+
+/// The `conditions` that all failing cases meet, and that enough passing ones do not. Each must
+/// explain passes that those before it do not, so none merely follows from another.
+///
+/// Each of the `cases` is whether it passed, and the conditions that it meets.
+fn facts<'a>(conditions: &'a [String], cases: &[(bool, HashSet<String>)]) -> Vec<&'a String> {
+    let (mut unexplained, failing): (Vec<_>, Vec<_>) =
+        cases.iter().partition(|(passed, _)| *passed);
+    let mut facts = Vec::new();
+    for condition in conditions {
+        if failing.iter().all(|(_, met)| met.contains(condition)) {
+            let (inside, outside): (Vec<_>, Vec<_>) =
+                unexplained.iter().partition(|(_, met)| met.contains(condition));
+            if outside.len() * failing.len() >= EXPECTED_FAILURES * (failing.len() + inside.len()) {
+                unexplained = inside;
+                facts.push(condition);
+            }
+        }
+    }
+    facts
+}
+
+/// A fact such as "every wrong answer has the right tiles, in wrong places".
+fn common_symptom(evidence: &Evidence<'_>) -> Option<String> {
+    let mut symptoms = evidence.failing.iter().map(|seen| seen.case.symptom(seen.given.as_ref()?));
+    let first = symptoms.next()??;
+    let is_common =
+        evidence.failing.len() >= ENOUGH_FAILURES && symptoms.all(|other| other == Some(first));
+    is_common.then(|| format!("every wrong answer {first}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problems::evidence::on_size;
+
+    fn find(failing: &[usize], passing: &[usize]) -> Vec<String> {
+        let mut cases = Vec::new();
+        for (has_passed, sides) in [(false, failing), (true, passing)] {
+            for &side in sides {
+                cases.push((has_passed, on_size("side", side, 4).into_iter().collect()));
+            }
+        }
+        facts(&on_size("side", failing[0], 4), &cases).into_iter().cloned().collect()
+    }
+
+    #[test]
+    fn a_fact_needs_no_exception_and_more_than_chance() {
+        let sides: Vec<usize> = (1..=20).collect();
+        assert_eq!(find(&[14, 11, 20], &sides[..10]), ["only from side 11"]);
+        assert_eq!(find(&[20, 20], &sides[..10]), ["only side 20 fails"]);
+        assert_eq!(find(&[1, 3, 2], &sides[3..]), ["only up to side 3"]);
+        assert_eq!(find(&[11, 14, 20], &[1, 2]), [""; 0], "too few other cases");
+        assert_eq!(find(&[11, 20], &sides), [""; 0], "most large ones pass too");
     }
 }

@@ -1,253 +1,309 @@
-//! Runs a program on inputs, judges each run, and remembers what each case got.
+//! Turns a test that the program failed into a report:
 //!
-//! A [`Referee`] judges one run, on any thread. A [`Trial`] collects the runs in a fixed order, so
-//! that what it knows does not depend on which of them ended first.
+//! 1. If the program has answered nothing yet, [`probe`] whether every input fails.
+//! 2. Repeat the test, since a program whose results come and go has no smallest failing input.
+//! 3. If the test's layout is unusual, write the same cases plainly. If the program then no longer
+//!    fails in the same way, the layout is to blame, and the test is reported as it stands.
+//! 4. [`shrink`] the test to the smallest input that fails in the same way.
+//! 5. If one case is left, [`survey`] the cases around it to find the cause. If several are left,
+//!    find out what the earlier ones do to the last.
 
-use std::collections::{HashSet, VecDeque};
-use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+use rayon::iter::{IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use super::Settings;
-use super::allowance::Allowance;
-use crate::judge::check::{Checked, examine};
-use crate::judge::facts::Observation;
-use crate::judge::{Problem, Verdict, input_text};
-use crate::runner::{Ending, Memory, Program, Usage, describe, indented};
+use super::probes::probe;
+use super::referee::{Outcome, Referee};
+use super::review::{Passed, add_lines};
+use super::shrink::shrink;
+use super::survey::survey;
+use super::{Finding, Test, doubt};
+use crate::judge::Verdict;
+use crate::problems::{AnyCase, Observation};
+use crate::text::counted;
 
-/// How many cases of the rounds that passed are remembered.
-const REMEMBERED: usize = 400;
-const STDERR_LINES: usize = 12;
-/// The least time that [`Patience::Brief`] gives.
-const BRIEF: Duration = Duration::from_millis(250);
+/// This is enough to tell an endless loop while searching, but a report may not rest on it.
+pub const BRIEF: Duration = Duration::from_millis(250);
+/// A failing input is repeated as often as fits into this time, but within these counts.
+const REPEATING_TIME: Duration = Duration::from_secs(2);
+const FEWEST_REPEATS: usize = 2;
+const MOST_REPEATS: usize = 8;
+/// After runs of this much time, shrinking stops and the smallest failing input so far is reported.
+const SHRINKING_TIME: Duration = Duration::from_secs(30);
+/// The same for a program that hangs, where every step forward waits for a time-out.
+const SHRINKING_TIME_FOR_A_HANG: Duration = Duration::from_secs(10);
 
-/// How one run went.
-#[derive(Clone)]
-pub struct Outcome {
-    pub checked: Checked,
-    /// Whether the program was stopped for writing too much.
-    pub is_flood: bool,
-    /// Empty for a flood.
-    pub output: Vec<u8>,
-    /// The last lines of stderr, ready to be shown.
-    pub last_words: String,
-    /// The CPU time of the run, or the time that it slept if that is more.
-    pub time: Duration,
-    pub usage: Usage,
-    /// Sentences on the judge's options that may bear on a failure of this run.
-    pub advice: Vec<String>,
+/// The finding for a program that has `passed` some tests, and then had this `failure` on `test`.
+pub fn explain(
+    referee: &Referee<'_>,
+    passed: &Passed,
+    test: &Test,
+    failure: &Outcome,
+) -> Result<Finding> {
+    let (observations, observed, spent) = Default::default();
+    let mut trial =
+        Trial { referee, test, failure, observations, observed, spent, slowest: passed.slowest };
+    trial.observe(&passed.answers);
+    trial.record(failure);
+
+    let probed = if passed.has_answered { None } else { probe(&mut trial)? };
+    let mut finding = probed.map_or_else(|| trial.blame_an_input(), Ok)?;
+    // The real judge may never meet a failure on a case that is in doubt. So for such a failure,
+    // what else that judge would refuse is told too.
+    if let Some((_, input)) = &finding.blamed
+        && let Some(doubt) = doubt(&referee.problem.read_cases(input)?)
+    {
+        finding.facts.push(doubt.to_owned());
+        if passed.has_answered {
+            finding.facts.extend(passed.review(referee)?.warnings.into_iter().map(|it| it.text));
+        }
+    }
+    Ok(Finding { failed_test: Some(test.clone()), right_tests: passed.inputs.len(), ..finding })
 }
 
-impl Outcome {
-    pub fn verdict(&self) -> Verdict {
-        self.checked.verdict
-    }
-
-    /// Whether both runs have the same verdict. Too much output counts as a verdict of its own.
-    pub fn is_like(&self, other: &Self) -> bool {
-        (self.verdict(), self.is_flood) == (other.verdict(), other.is_flood)
-    }
-
-    /// Whether the run was stopped for its time or its memory, and so gave no answer at all.
-    pub fn was_stopped(&self) -> bool {
-        matches!(self.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
-    }
-}
-
-/// A run that has been judged, with the answers that could be read.
-pub struct Judged<Case> {
-    pub outcome: Outcome,
-    pub answers: Vec<Observation<Case>>,
-}
-
-/// Judges runs of one program.
-pub struct Referee<'a, P> {
-    pub problem: &'a P,
-    pub program: &'a Program<'a>,
-    pub allowance: Allowance,
-    /// Set while the result of a diagnosis is not wanted. A [`Trial`] then starts no run.
-    pub is_called_off: AtomicBool,
-}
-
-impl<'a, P: Problem> Referee<'a, P> {
-    pub fn new(problem: &'a P, program: &'a Program<'a>, settings: &Settings) -> Self {
-        let allowance = Allowance::of(program, settings);
-        Self { problem, program, allowance, is_called_off: AtomicBool::new(false) }
-    }
-
-    /// Runs the program on `input`. `jury` is the right output, if the test came with one.
-    pub fn run(
-        &self,
-        input: &[u8],
-        jury: Option<&[u8]>,
-        limit: Duration,
-    ) -> Result<Judged<P::Case>> {
-        let run = self.program.run(input, limit)?;
-        let (last_words, mut advice) = (last_lines(&run.stderr), Vec::new());
-        advice.extend(run.refusal.clone());
-        let failed = |verdict, deed: String| {
-            (Checked::new(verdict, format!("the program {deed}{last_words}")), Vec::new())
-        };
-        let (checked, answers) = match run.ending {
-            Ending::Exited(status) if status.success() => self.examine(input, &run.stdout, jury)?,
-            Ending::Exited(status) => {
-                failed(Verdict::Crash, format!("ended with {}", describe(status)))
-            }
-            Ending::TimedOut => {
-                advice.push(self.allowance.advice_on_time());
-                // Whatever this run's `limit`, a time-out is reported only once a test has had the
-                // full time.
-                let state = if run.was_asleep() { "slept or waited" } else { "ran" };
-                failed(Verdict::TimeLimit, format!("still {state} after {:?}", self.allowance.stop))
-            }
-            Ending::OutOfMemory(Memory::Limit(bytes)) => {
-                failed(Verdict::MemoryLimit, format!("went past the limit of {} MB", bytes >> 20))
-            }
-            Ending::OutOfMemory(_) => {
-                let deed = "went past the half of this machine's memory that all runs share";
-                failed(Verdict::MemoryLimit, deed.to_owned())
-            }
-            Ending::Flooded(excess) => failed(Verdict::Malformed, excess.to_string()),
-        };
-        let is_flood = matches!(run.ending, Ending::Flooded(_));
-        let output = if is_flood { Vec::new() } else { run.stdout };
-        let (time, usage) = (run.time, run.usage);
-        let outcome = Outcome { checked, is_flood, output, last_words, time, usage, advice };
-        Ok(Judged { outcome, answers })
-    }
-
-    /// Judges an `output`, however its run ended.
-    pub fn examine(
-        &self,
-        input: &[u8],
-        output: &[u8],
-        jury: Option<&[u8]>,
-    ) -> Result<(Checked, Vec<Observation<P::Case>>)> {
-        let cases = self.problem.read_cases(Box::new(input), drop)?;
-        let jury = jury.map(|jury| Box::new(jury) as _);
-        let mut answers = Vec::new();
-        let checked =
-            examine(self.problem, cases, Box::new(output), jury, &mut |case, given, is_right| {
-                answers.push(Observation {
-                    case: case.clone(),
-                    given: Some(given.to_vec()),
-                    is_right,
-                });
-            })?;
-        Ok((checked, answers))
-    }
-}
-
-/// How long an experiment may run. Each kind also allows four times the slowest run that has ended,
-/// and none allows more than a test gets.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Patience {
-    /// Enough to tell an endless loop while searching. A report may not rest on it.
-    Brief,
-    /// As long as the [first look](Allowance::first_look) at a test.
-    FirstLook,
-    /// Enough for a report: see [`Allowance::experiment`].
-    Full,
-}
-
-/// One program under test, and what its runs so far have shown.
-pub struct Trial<'a, P: Problem> {
-    pub problem: &'a P,
-    pub settings: &'a Settings,
-    pub referee: &'a Referee<'a, P>,
-    /// The cases that were run, with the latest last. A case that gets the same answer again is not
-    /// added again, unless [`Self::forget_the_oldest`] was called in between.
-    pub observations: VecDeque<Observation<P::Case>>,
+/// The experiments on one failure. They are collected in a fixed order, so that what the trial knows
+/// does not depend on which run ended first.
+pub struct Trial<'a> {
+    pub referee: &'a Referee<'a>,
+    test: &'a Test,
+    pub failure: &'a Outcome,
+    /// The cases that were run, with the latest last. One that gets the same answer again is not
+    /// added again.
+    pub observations: Vec<Observation>,
+    observed: HashSet<(String, Option<Vec<u8>>)>,
     /// The [times](Outcome::time) of all runs together. Experiments are limited by this and not by
     /// the clock, so that a busy machine makes as many of them as an idle one.
-    pub spent: Duration,
-    /// The hashes of the observations, by which repeats are noticed.
-    observed: (RandomState, HashSet<u64>),
+    spent: Duration,
     /// The longest time of any run that did not time out.
     slowest: Duration,
 }
 
-impl<'a, P: Problem> Trial<'a, P> {
-    pub fn new(referee: &'a Referee<'a, P>, settings: &'a Settings) -> Self {
-        let (observations, spent, observed, slowest) = Default::default();
-        Self { problem: referee.problem, settings, referee, observations, spent, observed, slowest }
-    }
-
-    /// Keeps only the latest [`REMEMBERED`] observations, so that memory stays bounded while tests
-    /// pass.
-    pub fn forget_the_oldest(&mut self) {
-        self.observations.drain(..self.observations.len().saturating_sub(REMEMBERED));
-        self.observed.1.clear();
-    }
-
-    /// Runs the program on an input made of `cases`.
-    pub fn run_cases(&mut self, cases: &[P::Case], patience: Patience) -> Result<Outcome> {
-        Ok(self.run_each(&[cases.to_vec()], patience)?.remove(0))
-    }
-
-    pub fn time_for(&self, patience: Patience) -> Duration {
-        let allowance = &self.referee.allowance;
-        let least = match patience {
-            Patience::Brief => BRIEF,
-            Patience::FirstLook => allowance.first_look(),
-            Patience::Full => allowance.experiment(),
-        };
-        least.max(4 * self.slowest).min(allowance.stop)
-    }
-
-    /// Runs the program on each of the `inputs`, on all cores. If an input of one case gets no
-    /// answer, that case is observed to fail.
+impl Trial<'_> {
+    /// Runs the program on each of the `inputs`, on all cores. Each run gets at least this much
+    /// `patience`. If an input of one case gets no answer, that case is observed to fail.
     pub fn run_each(
         &mut self,
-        inputs: &[Vec<P::Case>],
-        patience: Patience,
+        inputs: &[Vec<AnyCase>],
+        patience: Duration,
     ) -> Result<Vec<Outcome>> {
         let (referee, limit) = (self.referee, self.time_for(patience));
         let runs = inputs.par_iter().map(|cases| {
-            ensure!(!referee.is_called_off.load(Relaxed), "the diagnosis was called off");
-            referee.run(input_text(referee.problem, cases).as_bytes(), None, limit)
+            ensure!(!referee.is_called_off.load(Relaxed), "the trial was called off");
+            referee.run(&referee.problem.input_of(cases), None, limit)
         });
-        let mut outcomes = Vec::new();
-        for (cases, run) in inputs.iter().zip(runs.collect::<Result<Vec<_>>>()?) {
-            let outcome = self.record(run);
+        let outcomes: Vec<Outcome> = runs.collect::<Result<_>>()?;
+        for (cases, outcome) in inputs.iter().zip(&outcomes) {
+            self.record(outcome);
+            // A short limit proves nothing against a program that is not known to hang.
             if let [case] = &cases[..]
-                && !matches!(outcome.verdict(), Verdict::Accepted | Verdict::WrongAnswer)
+                && outcome.is_unexplained()
+                && (self.failure.has_timed_out() || !outcome.has_timed_out())
             {
-                self.observe(Observation { case: case.clone(), given: None, is_right: false });
+                self.observe(&[Observation::new(case, None, false)]);
             }
-            outcomes.push(outcome);
         }
         Ok(outcomes)
     }
 
-    pub fn record(&mut self, Judged { outcome, answers }: Judged<P::Case>) -> Outcome {
+    /// Runs one input, with patience enough for a report.
+    fn run(&mut self, cases: &[AnyCase]) -> Result<Outcome> {
+        Ok(self.run_each(&[cases.to_vec()], self.referee.allowance.experiment())?.remove(0))
+    }
+
+    /// A slow program gets more than the `patience`, but never more than a test gets.
+    fn time_for(&self, patience: Duration) -> Duration {
+        patience.max(4 * self.slowest).min(self.referee.allowance.stop)
+    }
+
+    fn record(&mut self, outcome: &Outcome) {
         self.spent += outcome.time;
-        if outcome.verdict() != Verdict::TimeLimit {
+        if !outcome.has_timed_out() {
             self.slowest = self.slowest.max(outcome.time);
         }
+        self.observe(&outcome.answers);
+    }
+
+    fn observe(&mut self, answers: &[Observation]) {
         for answer in answers {
-            self.observe(answer);
-        }
-        outcome
-    }
-
-    fn observe(&mut self, observation: Observation<P::Case>) {
-        let (hasher, seen) = &mut self.observed;
-        let text = self.problem.case_text(&observation.case);
-        if seen.insert(hasher.hash_one((text, &observation.given))) {
-            self.observations.push_back(observation);
+            if self.observed.insert((answer.text.clone(), answer.given.clone())) {
+                self.observations.push(answer.clone());
+            }
         }
     }
-}
 
-fn last_lines(stderr: &[u8]) -> String {
-    if stderr.trim_ascii().is_empty() {
-        return String::new();
+    /// Adds what the failure's limits and its source lines can tell.
+    pub fn with_details(&self, mut finding: Finding) -> Result<Finding> {
+        let Self { referee, test, failure, .. } = self;
+        let input = finding.blamed.as_ref().map_or(&test.input, |(_, input)| input).clone();
+        if let Some(refusal) = &failure.refusal {
+            finding.advise(refusal);
+        }
+        if failure.has_timed_out() {
+            finding.advise(&referee.allowance.advice_on_time());
+            let given = self.time_for(referee.allowance.experiment());
+            if given < referee.allowance.stop && (finding.blamed.is_none() || input != test.input) {
+                finding.explanation += &format!(
+                    "\n\n{} had all that time. Simpler inputs had at most {given:.1?}.",
+                    test.name
+                );
+            }
+        }
+        if finding.mistake.is_none() && !referee.is_called_off.load(Relaxed) {
+            add_lines(&mut finding, referee, &input)?;
+        }
+        Ok(finding)
     }
-    let lines = stderr.trim_ascii_end().rsplit(|&byte| byte == b'\n');
-    let last: Vec<&[u8]> = lines.take(STDERR_LINES).collect();
-    format!("\n\nthe end of its stderr:{}", indented(last.into_iter().rev()))
+
+    fn blame_an_input(&mut self) -> Result<Finding> {
+        let finding = match self.flaky(&self.test.input, self.test.answer.as_deref())? {
+            Some(flaky) => flaky,
+            None => self.smallest_failure()?,
+        };
+        self.with_details(finding)
+    }
+
+    /// A finding if several runs on `input` differ from each other, or from the failure. A run that
+    /// was stopped gave no answer, and so no different one.
+    fn flaky(&self, input: &[u8], jury: Option<&[u8]>) -> Result<Option<Finding>> {
+        let Self { referee, failure, .. } = self;
+        if failure.was_stopped() {
+            return Ok(None);
+        }
+        let repeats = REPEATING_TIME.div_duration_f64(failure.time) as usize;
+        let runs = (0..repeats.clamp(FEWEST_REPEATS, MOST_REPEATS)).into_par_iter();
+        let mut runs: Vec<Outcome> = runs
+            .map(|_| referee.run(input, jury, referee.allowance.stop))
+            .collect::<Result<_>>()?;
+        runs.retain(|run| !run.was_stopped());
+
+        let verdict = failure.checked.verdict;
+        let difference = if let Some(other) = runs.iter().find(|run| !run.is(verdict)) {
+            &format!(
+                "One run was `{}`, and another `{}`",
+                verdict.name(),
+                other.checked.verdict.name()
+            )
+        } else if verdict == Verdict::WrongAnswer
+            && runs.iter().any(|run| run.checked != runs[0].checked)
+        {
+            // Only wrong answers must have equal reports. The report of a crash or of malformed
+            // output quotes what the program printed, which may hold a time or an address.
+            "Two runs gave different wrong answers"
+        } else {
+            return Ok(None);
+        };
+        let fact = "the same input gives different answers from run to run";
+        let details = format!(
+            "{difference}. Look for memory that is read before it is written, for threads, and for \
+            randomness."
+        );
+        Ok(Some(Finding::of_no_input(Verdict::Flaky, fact, &details)))
+    }
+
+    fn smallest_failure(&mut self) -> Result<Finding> {
+        let Self { referee, test, failure, .. } = *self;
+        let blame = |input: &[u8], Outcome { checked, .. }: &Outcome| Finding {
+            blamed: Some((test.name.clone(), input.to_vec())),
+            mistake: checked.mistake.clone(),
+            ..Finding::new(checked.verdict, checked.report())
+        };
+        let mut finding = blame(&test.input, failure);
+        let cases = referee.problem.read_cases(&test.input)?;
+        if referee.problem.input_of(&cases) != test.input
+            && let tidy = self.run(&cases)?
+            && !tidy.is_like(failure)
+        {
+            if tidy.has_passed() {
+                finding.facts.push("the same cases pass when they are laid out tidily".to_owned());
+            }
+            return Ok(finding);
+        }
+
+        // Most time-outs are endless loops, which a much shorter limit finds as well. If the result
+        // then passes under the real limit, the program was only slow, and the whole test is blamed.
+        let (patience, time) = if failure.has_timed_out() {
+            (BRIEF, SHRINKING_TIME_FOR_A_HANG)
+        } else {
+            (referee.allowance.experiment(), SHRINKING_TIME)
+        };
+        let budget = self.spent + time;
+        let few = self.shrink_until(budget, cases, patience)?;
+        let is_unfinished = self.spent > budget;
+        let (outcome, input) = (self.run(&few)?, referee.problem.input_of(&few));
+        if input != test.input
+            && let Some(flaky) = self.flaky(&input, None)?
+        {
+            return Ok(flaky);
+        }
+        if !outcome.is_like(failure) {
+            return Ok(finding);
+        }
+
+        referee.announce("looking for the cause");
+        finding = blame(&input, &outcome);
+        if is_unfinished {
+            finding.explanation += &format!("\n\nShrinking stopped after {time:?}.");
+        }
+        if let [case] = &few[..] {
+            survey(self, case, &mut finding)?;
+        } else if !is_unfinished {
+            finding.facts.extend(self.why_together(&few)?);
+        }
+        Ok(finding)
+    }
+
+    /// Shrinks `cases` until the trial has spent the `budget`. A smaller input counts only if it fails
+    /// in the same way, so that the search does not drift from one bug to another. For the same
+    /// reason, it never introduces a case that the real judge may never test.
+    fn shrink_until(
+        &mut self,
+        budget: Duration,
+        cases: Vec<AnyCase>,
+        patience: Duration,
+    ) -> Result<Vec<AnyCase>> {
+        let Self { referee, failure, .. } = *self;
+        let began_in_doubt = doubt(&cases).is_some();
+        shrink(
+            referee.problem,
+            &referee.settings.limits,
+            cases,
+            failure.checked.case,
+            &mut |cases| {
+                if self.spent > budget {
+                    return Ok(None);
+                }
+                let fails = (began_in_doubt || doubt(cases).is_none())
+                    && self.run_each(&[cases.to_vec()], patience)?[0].is_like(failure);
+                if fails {
+                    let size = counted(referee.problem.input_of(cases).len(), "byte");
+                    referee.announce(&format!("shrinking a failure of {size}"));
+                }
+                Ok(Some(fails))
+            },
+        )
+    }
+
+    /// Says why the `cases` fail together, when no fewer of them do.
+    fn why_together(&mut self, cases: &[AnyCase]) -> Result<Option<String>> {
+        let (mut trimmed, mut cause) = (cases.to_vec(), None);
+        for case in &mut trimmed {
+            // A case that fails alone, in another way, says nothing about the others.
+            if !self.run(std::slice::from_ref(case))?.has_passed() {
+                return Ok(None);
+            }
+            if let Some((shorter, sentence)) = case.without_idle_end() {
+                (*case, cause) = (shorter, Some(sentence.to_owned()));
+            }
+        }
+        if cause.is_some() && self.run(&trimmed)?.has_passed() {
+            return Ok(cause);
+        }
+        // A label that never changes is malformed too, and too many cases may simply take too long.
+        let is_state = self.failure.is(Verdict::WrongAnswer) || self.failure.is(Verdict::Crash);
+        let cause = if is_state { ": state is not reset, or input is left unread" } else { "" };
+        Ok(Some(format!("each of these {} cases passes alone{cause}", cases.len())))
+    }
 }

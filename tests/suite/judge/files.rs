@@ -212,24 +212,27 @@ fn sizes_may_pass_the_contests_limits_but_not_the_solvers() {
 }
 
 #[test]
-fn validate_names_the_first_violation() {
+fn validate_names_each_kind_of_violation() {
     let violations = [
         ("1\r\n1 up\r\n2\r\n", "line 1: column 2: a carriage return"),
         ("\u{feff}1\n1 up\n2\n", "line 1: column 1: a byte order mark"),
-        ("1\n1 up \n2\n", "line 2, case 1 of 1: column 5: a space at the end"),
+        ("1\n1 up \n2\n", "line 2: column 5: a space at the end"),
         ("1\n1  up\n2\n", "column 2: more than one space"),
         ("1\n1,up\n2\n", "column 2: a stray character"),
         ("1\n\n1 up\n2\n", "found a blank line"),
-        ("1\n01 up\n2\n", "expected `1`, found `01`"),
+        ("1\n01 up\n2\n", "line 2, case 1 of 1: expected `1 up`, found `01 up`"),
         ("1\n1 up\n+2\n", "expected `2`, found `+2`"),
-        ("1\n1 RIGHT\n2\n", "in lower case, found `RIGHT`"),
+        ("1\n1 RIGHT\n2\n", "expected `1 right`, found `1 RIGHT`"),
         ("1\n1 up\n2048\n", "from 0 to 1024"),
         ("1\n1 up\n6\n", "a power of two"),
-        ("1\n21 up\n", "from 1 to 20"),
+        (&format!("1\n21 up\n{}", format!("{}0\n", "0 ".repeat(20)).repeat(21)), "from 1 to 20"),
+        ("01\n1 up\n2\n", "line 1: expected `1`, found `01`"),
+        ("1\n2 up\n2 2 2 2\n", "line 3, case 1 of 1: expected `2 2`, found `2 2 2 2`"),
+        ("Input\n1\n1 up\n2\n", "line 1: expected the number of cases"),
         ("0\n", "from 1 to 100"),
         ("1\n1 up\n2", "does not end in a newline"),
         ("1\n1 up\n2\n\n", "expected the end of the file"),
-        ("2\n1 up\n2\n", "found the end of the file"),
+        ("2\n1 up\n2\n", "the input ends before this case"),
     ];
     for (input, words) in violations {
         let strict = run(&["judge", "validate"], input);
@@ -240,6 +243,7 @@ fn validate_names_the_first_violation() {
     assert_eq!(run(&["judge", "validate", "--kattis"], INPUT).code, 42);
     assert_eq!(run(&["judge", "validate", "--problem", "tetris"], "1\n3 4 0\n").code, 1);
     assert_eq!(run(&["judge", "validate", "--problem", "fifteen"], "1\n1 2\n3 00\n").code, 1);
+    assert_eq!(run(&["judge", "validate", "--problem", "fifteen"], "2\n1 2\n3 0\n").code, 1);
 }
 
 #[test]
@@ -247,12 +251,12 @@ fn the_headline_counts_missing_answers() {
     let input = "3\n1 up\n2\n1 up\n4\n1 up\n8\n";
     let (run, _) = check("in -", input, "", "Case #1: 4");
     assert!(
-        run.stdout.starts_with("wrong answer: 3 of 3 cases fail: 1 is wrong and 2 are missing\n"),
+        run.stdout.starts_with("wrong answer: 1 of 3 cases is wrong\n2 more cannot be read, the first being case 2: missing"),
         "{run:?}"
     );
     let (run, _) = check("in -", input, "", "Case #1: 2");
     assert!(
-        run.code == 2 && run.stdout.ends_with("after 1 of 3 cases, so 2 are missing\n"),
+        run.code == 2 && run.stdout.ends_with("case 2: missing, since the answers end before it\n"),
         "{run:?}"
     );
 }

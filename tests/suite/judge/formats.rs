@@ -123,7 +123,7 @@ fn a_report_uses_the_judges_own_spelling() {
         ("boj-1525", "1 2 3\n4 5 6\n7 0 8\n", "01", 2, "`01` must be spelt `1`"),
         ("2048", "1\n1 up\n2\n", "Case #1: 02", 1, "the right tile in the wrong spelling"),
         ("poj-1077", "1 2 3 4 5 6 7 x 8\n", "rr", 1, "move 2 (right) takes the blank off"),
-        ("poj-1077", "1 2 3 4 5 6 7 x 8\n", "rr", 1, " 7  x  8"),
+        ("poj-1077", "1 2 3 4 5 6 7 x 8\n", "rr", 1, "  7 x 8"),
     ] {
         let call = format!("check --problem {problem} in -");
         let run = judge(&folder_with(&[("in", input)]), &call, output);
@@ -134,19 +134,20 @@ fn a_report_uses_the_judges_own_spelling() {
 
 #[test]
 fn validate_holds_each_judges_limits() {
+    let side_21 = format!("{}2\n", "0 ".repeat(20)).repeat(21);
     for (problem, input, words) in [
         ("poj-1077", " 2  3  4  1  5  x  7  6  8 \n", "valid"),
-        ("poj-1077", "2 3 4 1 5 0 7 6 8\n", "from 1 to 8"),
+        ("poj-1077", "2 3 4 1 5 0 7 6 8\n", "expected `2 3 4 1 5 x 7 6 8`"),
         ("boj-1525", "1 2 3\n4 5 6\n7 8 9\n", "from 0 to 8"),
         ("uva-10181", "1\n0 12 9 13\n15 11 10 14\n3 7 2 5\n4 8 6 1\n", "over 45 moves"),
         ("poj-1077", &"1 2 3 4 5 6 7 x 8\n".repeat(2), "the end of the file"),
         ("hdu-1043", &"1 2 3 4 5 6 7 x 8\n".repeat(200), "valid"),
         ("hdu-1043", "1 2 3 4 5 6 7 x 8\n1 2 3\n", "case 2"),
         ("swea-6109", &("200\n".to_owned() + &"1 up\n2\n".repeat(200)), "valid"),
-        ("swea-6109", "1\n21 up\n", "from 1 to 20"),
+        ("swea-6109", &format!("1\n21 up\n{side_21}"), "from 1 to 20"),
         ("boj-12100", "1\n0\n", "no tile"),
-        ("boj-12094", "21\n", "from 1 to 20"),
-        ("kattis-2048", &("0 0 0 2\n".repeat(4) + "4\n"), "from 0 to 3"),
+        ("boj-12094", &format!("21\n{side_21}"), "from 1 to 20"),
+        ("kattis-2048", &("0 0 0 2\n".repeat(4) + "4\n"), "0 left, 1 up, 2 right or 3 down"),
     ] {
         let run = judge(&folder_with(&[]), &format!("validate --problem {problem}"), input);
         assert_eq!(run.code, i32::from(words != "valid"), "{run:?}");

@@ -18,9 +18,9 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::arguments::TrialArguments;
 use crate::cli::note;
 use crate::cli::status::Status;
-use crate::judge::Problem;
 use crate::judge::class::{Builder, Class, Gradebook, Marker, Student};
 use crate::judge::stress::{Finding, Listener, Progress, Test, rounds};
+use crate::problems::Problem;
 use crate::runner::Launcher;
 use crate::system::streams;
 use crate::text::{CANNOT_WRITE, quote_path};
@@ -57,7 +57,7 @@ pub struct GradeArguments {
     paths: Vec<PathBuf>,
 }
 
-pub fn run<P: Problem>(problem: &P, arguments: &GradeArguments) -> Result<Status> {
+pub fn run(problem: &dyn Problem, arguments: &GradeArguments) -> Result<Status> {
     let GradeArguments { gradebook, column, csv, json, feedback, threads, trial, paths } =
         arguments;
     let settings = &trial.settings(problem)?;
@@ -130,8 +130,8 @@ pub fn run<P: Problem>(problem: &P, arguments: &GradeArguments) -> Result<Status
 }
 
 /// Judges one `student` for `judge stress`, just as for their row. `path` is what the user named.
-pub fn mark_again<P: Problem>(
-    problem: &P,
+pub fn mark_again(
+    problem: &dyn Problem,
     trial: &TrialArguments,
     student: &Student,
     path: &Path,
@@ -157,7 +157,7 @@ pub fn mark_again<P: Problem>(
 }
 
 fn builder<'a>(
-    problem: &impl Problem,
+    problem: &dyn Problem,
     trial: &'a TrialArguments,
     launcher: &'a Launcher,
 ) -> Builder<'a> {

@@ -1,0 +1,288 @@
+//! Judging one sliding puzzle.
+
+use super::PuzzleProblem;
+use super::boards::{along, flipped, one_move_from, with_twins};
+use super::paths::{self, Claim, parse};
+use crate::fifteen::goal::GoalChoice;
+use crate::fifteen::puzzle::{Puzzle, Task};
+use crate::formats::puzzles::{PuzzleLayout, Solution};
+use crate::problems::case::{compare_number, malformed};
+use crate::problems::evidence::{on_size, that_hold};
+use crate::problems::mistakes::Rule;
+use crate::problems::{AnyCase, Case, Comparison, Evidence, Limits, Observation, grid};
+use crate::text::{Result, counted, quote};
+
+/// How often a search may ask to go on while a case is shrunk: about a second's worth. The solvable
+/// twin of a large unsolvable board can be far beyond any search.
+const PATIENCE: usize = 200;
+/// Most faults need a few moves to show, so only lengths from here on are worth telling.
+const NOTABLE_LENGTH: usize = 6;
+/// Lengths are blamed only if this many puzzles of other lengths have passed.
+const ENOUGH_PASSES: usize = 12;
+
+pub struct PuzzleCase {
+    pub task: Task,
+    pub problem: PuzzleProblem,
+}
+
+impl Case for PuzzleCase {
+    fn text(&self) -> String {
+        let mut text = self.task.start.to_string();
+        if self.problem.goal == Some(GoalChoice::Paired) {
+            text += &self.task.goal.to_string();
+        }
+        let line = || text.trim_end().replace('\n', " ");
+        match self.problem.rules.layout {
+            PuzzleLayout::Rows => text,
+            PuzzleLayout::OneLine => format!("{}\n", line().replace('0', "x")),
+            PuzzleLayout::OneLineApart => format!("\n{}\n", line().replace('0', "x")),
+            PuzzleLayout::Digits => format!("{}\n", line().replace(' ', "")),
+        }
+    }
+
+    fn sides(&self) -> [usize; 2] {
+        let shape = self.task.start.shape();
+        [shape.columns(), shape.rows()]
+    }
+
+    fn broken_limit(&self, _: &Limits) -> Option<String> {
+        let [columns, rows] = self.sides();
+        if columns != rows {
+            return Some(format!("the limits allow only squares, and this is {rows}x{columns}"));
+        }
+        self.too_far(&self.task)
+    }
+
+    /// Solutions that POJ has accepted fail on the solved puzzle.
+    fn doubt(&self) -> Option<&'static str> {
+        (self.problem.rules.may_omit_solved && self.is_solved()).then_some(
+            "the judge may never test the solved puzzle: its statement gives no answer for it",
+        )
+    }
+
+    fn right_answer(&self, jury: Option<&[u8]>) -> Result<String> {
+        let rules = &self.problem.rules;
+        let mut claim = jury.and_then(|answer| parse(rules, answer)).flatten();
+        let is_usable = claim.as_ref().is_some_and(|moves| moves.len() <= self.longest_path())
+            && !self.is_solved()
+            && paths::fault(&self.task, &claim).is_none();
+        if !is_usable {
+            claim = self.problem.solver.solve_task(&self.task, &mut |_| true)?;
+        }
+        Ok(rules.answer_text(claim.as_deref()))
+    }
+
+    fn has_empty_answer(&self) -> bool {
+        matches!(self.problem.rules.solution, Solution::Path { .. }) && self.is_solved()
+    }
+
+    fn compare(&self, expected: &str, given: &[u8]) -> Comparison {
+        let rules = &self.problem.rules;
+        let Some(claim) = parse(rules, given) else {
+            let path = match rules.solution {
+                Solution::FewestMoves => return compare_number(given),
+                Solution::ShortestPath => "a count and that many of L, R, U and D",
+                Solution::Path { letters, .. } => {
+                    &format!("a line of the letters {}", quote(letters))
+                }
+            };
+            let other = rules.unsolvable.map(|text| format!(", or `{text}`")).unwrap_or_default();
+            return malformed(&format!("{path}{other}"), given);
+        };
+        if self.fault(expected, &claim).is_some() {
+            return Comparison::Wrong;
+        }
+        match (claim, self.length_of(expected)) {
+            (Some(moves), Some(fewest))
+                if rules.solution == Solution::ShortestPath && moves.len() < fewest =>
+            {
+                let length = moves.len();
+                Comparison::BeatsJury(format!(
+                    ": it takes {fewest} moves, but OUTPUT needs only {length}"
+                ))
+            }
+            _ => Comparison::Right,
+        }
+    }
+
+    fn explain(&self, expected: &str, given: &str) -> String {
+        let fault = match parse(&self.problem.rules, given.as_bytes()) {
+            Some(claim) => self.fault(expected, &claim),
+            None if self.task.is_solvable() => None,
+            None => paths::fault(&self.task, &Some(Vec::new())),
+        };
+        let fault = fault.unwrap_or_else(|| format!("the fewest moves are {expected}"));
+        let [expected, given] = [expected, given].map(|answer| match answer.len() {
+            0 => "(an empty line)".to_owned(),
+            1..=100 => answer.to_owned(),
+            _ => quote(answer.as_bytes()),
+        });
+        let mut panels = vec![("board", self.rows_of(&self.task.start))];
+        if !self.task.goal.is_solved() {
+            panels.push(("goal", self.rows_of(&self.task.goal)));
+        }
+        format!(
+            ": {fault}\n\n  expected  {expected}\n  given     {given}{}",
+            grid::wrapped(&panels)
+        )
+    }
+
+    fn follows(&self, rule: Rule, given: &[u8]) -> Option<bool> {
+        Some(paths::follows(&self.task, rule, parse(&self.problem.rules, given)?))
+    }
+
+    /// The boards within a move of each goal, smallest first, and then those on the way to the goal.
+    fn simpler(&self) -> Vec<AnyCase> {
+        let (task, [columns, rows]) = (self.task, self.sides());
+        let goals = (2..columns.min(rows)).map(|side| self.problem.goal_for(side));
+        let mut tasks = Vec::new();
+        for goal in goals.chain([task.goal]) {
+            let solved = Task { start: goal, goal };
+            tasks.extend(with_twins([solved].into_iter().chain(one_move_from(solved))));
+        }
+        if let Some(place) = tasks.iter().position(|near| *near == task) {
+            tasks.truncate(place);
+        } else {
+            // An unsolvable board gets simpler by the moves that solve its twin.
+            let twin = if task.is_solvable() { task } else { flipped(task) };
+            let moves = self.quick_solution(&twin).unwrap_or_default();
+            tasks.extend(along(task, &moves)[1..].iter().rev());
+        }
+        self.others(tasks.into_iter())
+    }
+
+    /// The boards within two moves, each also with its solvability flipped.
+    fn neighbours(&self, _: &Limits) -> Vec<AnyCase> {
+        let near = one_move_from(self.task).chain(one_move_from(self.task).flat_map(one_move_from));
+        self.others(with_twins(near).filter(|task| self.too_far(task).is_none()))
+    }
+
+    fn conditions(&self) -> Vec<String> {
+        let ([columns, rows], is_solvable) = (self.sides(), self.task.is_solvable());
+        let mut conditions = if columns == rows { on_size("side", rows, 4) } else { Vec::new() };
+        conditions.extend(that_hold(&[
+            (self.is_solved(), "only a solved board fails"),
+            (is_solvable, "only solvable boards fail"),
+            (!is_solvable, "only unsolvable boards fail"),
+        ]));
+        conditions
+    }
+
+    fn deductions(&self, evidence: &Evidence<'_>) -> Vec<String> {
+        if self.is_solved() {
+            let fact = "it fails even on the solved puzzle, which needs no move";
+            return that_hold(&[(evidence.failing.len() > 1, fact)]);
+        }
+        let lengths = self.lengths_of(&evidence.failing);
+        if lengths.len() < evidence.failing.len() {
+            let unsolvable = |given: &[u8]| parse(&self.problem.rules, given) == Some(None);
+            let fails_both_ways =
+                evidence.failing.iter().any(|seen| seen.given.as_deref().is_some_and(unsolvable));
+            let fact = "unsolvable puzzles fail, and solvable ones are called unsolvable";
+            return that_hold(&[(fails_both_ways, fact)]);
+        }
+        let fact = self.failing_lengths(&lengths, evidence).or_else(|| self.first_move(evidence));
+        fact.into_iter().collect()
+    }
+}
+
+impl PuzzleCase {
+    fn is_solved(&self) -> bool {
+        self.task.start == self.task.goal
+    }
+
+    /// Those of the `tasks` that the problem has an answer for.
+    fn others(&self, tasks: impl Iterator<Item = Task>) -> Vec<AnyCase> {
+        let problem = &self.problem;
+        tasks.filter(|task| problem.has_answer(task)).map(|task| problem.case(task)).collect()
+    }
+
+    fn rows_of(&self, puzzle: &Puzzle) -> Vec<String> {
+        let mut tiles: Vec<String> = puzzle.tiles().iter().map(u8::to_string).collect();
+        if self.problem.rules.layout.is_one_line() {
+            tiles[puzzle.blank()] = "x".to_owned();
+        }
+        grid::aligned_rows(&tiles, puzzle.side())
+    }
+
+    /// A shortest solution, if there is one that is quick to find.
+    fn quick_solution(&self, task: &Task) -> Claim {
+        let mut patience = 0..PATIENCE;
+        self.problem.solver.solve_task(task, &mut |_| patience.next().is_some()).ok()?
+    }
+
+    /// Says so if `task` needs more moves than the judge promises.
+    fn too_far(&self, task: &Task) -> Option<String> {
+        let farthest = self.problem.rules.farthest.filter(|_| task.is_solvable())?;
+        match self.problem.solver.solve_task(task, &mut |length| length as usize <= farthest) {
+            Ok(Some(moves)) if moves.len() <= farthest => None,
+            _ => Some(format!("the puzzle needs over {farthest} moves")),
+        }
+    }
+
+    /// How many moves the judge allows a path, if it need not be a shortest one.
+    fn longest_path(&self) -> usize {
+        match self.problem.rules.solution {
+            Solution::Path { longest, .. } => longest,
+            _ => usize::MAX,
+        }
+    }
+
+    /// How many moves a right `answer` takes. `None` if it says that there are none.
+    fn length_of(&self, answer: &str) -> Option<usize> {
+        match parse(&self.problem.rules, answer.as_bytes()) {
+            Some(claim) => claim.as_ref().map(Vec::len),
+            None => answer.parse().ok(),
+        }
+    }
+
+    /// The fewest moves for each of the `observations` that can be solved.
+    fn lengths_of(&self, observations: &[&Observation]) -> Vec<usize> {
+        let answers = observations.iter().flat_map(|seen| seen.case.right_answer(None));
+        answers.filter_map(|answer| self.length_of(&answer)).collect()
+    }
+
+    /// Why `claim` is no right answer, if it is not.
+    fn fault(&self, expected: &str, claim: &Claim) -> Option<String> {
+        if let Some(fault) = paths::fault(&self.task, claim) {
+            return Some(fault);
+        }
+        let (length, fewest) = (claim.as_ref()?.len(), self.length_of(expected)?);
+        let (moves, longest) = (counted(length, "move"), self.longest_path());
+        if self.problem.rules.solution == Solution::ShortestPath && length > fewest {
+            return Some(format!("solved in {moves}, but {fewest} will do"));
+        }
+        // A puzzle past the judge's limits may need more. A shortest path is right then.
+        (length > longest.max(fewest))
+            .then(|| format!("solved in {moves}, but at most {longest} are allowed"))
+    }
+
+    /// Names the range of the `failing` lengths, if most puzzles in that range fail.
+    fn failing_lengths(&self, failing: &[usize], evidence: &Evidence<'_>) -> Option<String> {
+        let (least, most) = (*failing.iter().min()?, *failing.iter().max()?);
+        if least < most.min(NOTABLE_LENGTH) {
+            return None;
+        }
+        let passing = self.lengths_of(&evidence.passing);
+        let passed = passing.iter().filter(|length| (least..=most).contains(length)).count();
+        let (failed, others) = (failing.len(), passing.len() - passed);
+        let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
+        (failed >= passed && others >= ENOUGH_PASSES).then(|| {
+            format!(
+                "only solutions of length {range} fail: {failed} of {} such puzzles, and none of \
+                {others} others",
+                failed + passed
+            )
+        })
+    }
+
+    /// Names the move that the program lacks, if this puzzle passes once that move is made.
+    fn first_move(&self, evidence: &Evidence<'_>) -> Option<String> {
+        let (start, step) = (self.task.start, *self.quick_solution(&self.task)?.first()?);
+        let next = self.problem.case(Task { start: start.after(step)?, ..self.task });
+        let (way, place) = (paths::WAYS[step as usize], grid::place(start.blank(), start.side()));
+        evidence
+            .passes(&*next)
+            .then(|| format!("the puzzle passes once the blank has gone {way} from {place}"))
+    }
+}
