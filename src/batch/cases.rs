@@ -96,12 +96,6 @@ impl<R: Read> Cases<R> {
         }
     }
 
-    /// Reads all the cases with `read`, and returns how many they are.
-    pub fn count_all<T>(mut self, read: impl Fn(&mut Input<R>) -> Result<T>) -> Result<u64> {
-        while self.next(&read)?.is_some() {}
-        Ok(self.done)
-    }
-
     /// Counts cases that were read from the input directly. They must be within the total.
     pub fn add_done(&mut self, count: u64) {
         self.done += count;

@@ -26,13 +26,16 @@ impl Write for FullDisk<'_> {
 fn a_failed_write_calls_off_the_searches() {
     let solved_then_80_moves = "1 2\n3 0\n0 12 9 13\n15 11 10 14\n3 7 2 5\n4 8 6 1\n";
     let tried = AtomicU32::new(0);
-    let report = |length| tried.store(length, Relaxed);
-    let problem = Fifteen { solver: Solver::default(), goal: None, report: &report };
+    let solver = solver::Solver::default();
     let mut puzzles =
         reader::Puzzles::open(solved_then_80_moves.as_bytes(), reader::Rules::ANY, drop);
     let next_task = || puzzles.next();
     let solved = search_each(next_task, Label::Absent, FullDisk(&tried), 2, |task, is_wanted| {
-        Ok(answer_text(problem.solve_for(&task, is_wanted)?.as_deref()))
+        let moves = solver.solve_task(&task, &mut |length| {
+            tried.store(length, Relaxed);
+            is_wanted()
+        })?;
+        Ok(answer_text(moves.as_deref()))
     });
     assert!(solved.is_err());
     assert!(tried.load(Relaxed) < 80);

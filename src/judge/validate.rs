@@ -13,18 +13,26 @@ use crate::text::{Error, Line, Result, quote};
 const MAX_MIB: usize = 64;
 const COUNT: &str = "the number of cases T";
 
-/// Returns the number of cases, or a violation.
+/// Returns the number of cases, or the first violation.
 pub fn validate(problem: &dyn Problem, source: impl Read, limits: &Limits) -> Result<u64> {
     let mut text = Vec::new();
     source.take((MAX_MIB << 20) as u64).read_to_end(&mut text).map_err(Error::read)?;
     if text.len() == MAX_MIB << 20 {
         return Err(Error::invalid(format!("the file reaches the limit of {MAX_MIB} MiB")));
     }
-    for line in lines_of(&text) {
-        check_characters(line, problem.allows_spare_spaces())?;
+    let allows_spare_spaces = problem.allows_spare_spaces();
+    let characters =
+        lines_of(&text).try_for_each(|line| check_characters(line, allows_spare_spaces));
+    match (characters, check_cases(problem, &text, limits)) {
+        (Err(late), Err(early)) if early.line().is_some() && early.line() < late.line() => {
+            Err(early)
+        }
+        (characters, count) => characters.and(count),
     }
+}
 
-    let (mut lines, mut total) = (lines_of(&text), None);
+fn check_cases(problem: &dyn Problem, text: &[u8], limits: &Limits) -> Result<u64> {
+    let (mut lines, mut total) = (lines_of(text), None);
     if problem.format().framing.count == Count::First
         && let Some(line) = lines.next()
     {
@@ -34,7 +42,7 @@ pub fn validate(problem: &dyn Problem, source: impl Read, limits: &Limits) -> Re
         total = Some(count);
     }
     let mut done = 0;
-    for case in problem.cases_of(&text[..], drop)?.take(limits.most_cases as usize) {
+    for case in problem.cases_of(text, drop)?.take(limits.most_cases as usize) {
         done += 1;
         check_case(&*case?, &mut lines, limits).map_err(|error| error.in_case(done, total))?;
     }

@@ -133,22 +133,6 @@ pub fn parse_tile(line: Line<'_>, token: Token<'_>) -> Result<u8> {
     Err(not_a_tile(line, token))
 }
 
-/// Fills `row` from a line that must hold just as many tiles.
-pub fn parse_row(line: Line<'_>, row: &mut [u8]) -> Result<()> {
-    let mut found = 0;
-    for token in line.tokens() {
-        let exponent = parse_tile(line, token)?;
-        if found < row.len() {
-            row[found] = exponent;
-        }
-        found += 1;
-    }
-    if found != row.len() {
-        return Err(line.unexpected(counted(row.len(), "tile"), found));
-    }
-    Ok(())
-}
-
 /// Whether `line` is a header, alone or followed by tiles.
 pub fn opens_case(line: Line<'_>) -> bool {
     let mut tokens = line.tokens();

@@ -38,15 +38,6 @@ pub fn opens_case(line: Line<'_>) -> bool {
     Header::parse(first_triple(line).0).is_ok() && line.tokens().count().is_multiple_of(3)
 }
 
-/// Reads and checks a case, without playing it.
-pub fn skip_case(input: &mut Input<impl Read>) -> Result<()> {
-    let header = Header::read(input)?;
-    for done in 0..header.pieces {
-        read_piece(input, header, done)?;
-    }
-    Ok(())
-}
-
 /// Reads the piece that follows `done` others.
 #[inline(always)]
 pub fn read_piece(input: &mut Input<impl Read>, header: Header, done: u64) -> Result<Piece> {

@@ -212,7 +212,7 @@ fn sizes_may_pass_the_contests_limits_but_not_the_solvers() {
 }
 
 #[test]
-fn validate_names_each_kind_of_violation() {
+fn validate_names_the_first_violation() {
     let violations = [
         ("1\r\n1 up\r\n2\r\n", "line 1: column 2: a carriage return"),
         ("\u{feff}1\n1 up\n2\n", "line 1: column 1: a byte order mark"),
@@ -225,6 +225,7 @@ fn validate_names_each_kind_of_violation() {
         ("1\n1 RIGHT\n2\n", "expected `1 right`, found `1 RIGHT`"),
         ("1\n1 up\n2048\n", "from 0 to 1024"),
         ("1\n1 up\n6\n", "a power of two"),
+        ("2\n1 up\n6\n1\tup\n2\n", "line 3, case 1 of 2: expected a tile"),
         (&format!("1\n21 up\n{}", format!("{}0\n", "0 ".repeat(20)).repeat(21)), "from 1 to 20"),
         ("01\n1 up\n2\n", "line 1: expected `1`, found `01`"),
         ("1\n2 up\n2 2 2 2\n", "line 3, case 1 of 1: expected `2 2`, found `2 2 2 2`"),

@@ -138,7 +138,7 @@ fn validate_holds_each_judges_limits() {
     for (problem, input, words) in [
         ("poj-1077", " 2  3  4  1  5  x  7  6  8 \n", "valid"),
         ("poj-1077", "2 3 4 1 5 0 7 6 8\n", "expected `2 3 4 1 5 x 7 6 8`"),
-        ("boj-1525", "1 2 3\n4 5 6\n7 8 9\n", "from 0 to 8"),
+        ("boj-1525", "1 2 3\n4 5 6\n7 8 9\n", "expected `7 8 0`, found `7 8 9`"),
         ("uva-10181", "1\n0 12 9 13\n15 11 10 14\n3 7 2 5\n4 8 6 1\n", "over 45 moves"),
         ("poj-1077", &"1 2 3 4 5 6 7 x 8\n".repeat(2), "the end of the file"),
         ("hdu-1043", &"1 2 3 4 5 6 7 x 8\n".repeat(200), "valid"),
