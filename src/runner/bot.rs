@@ -3,19 +3,18 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::command::{cannot_start, is_executable};
+use super::command::cannot_start;
 use super::process::{ProcessTrees, Tree, describe};
 use crate::ai::games::{Bot, Fault, FaultKind, Reply};
 use crate::super2048::{Board, Direction};
 use crate::system::threads::lock;
-use crate::text::{quote, quote_path};
+use crate::text::quote;
 
 const LONGEST_REPLY: u64 = 256;
 /// How long a bot may take to end by itself once its input is closed.
@@ -46,11 +45,13 @@ impl BotCommand {
     pub fn start(&self) -> io::Result<RunningBot<'_>> {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let started = lock(&self.trees).start(&mut command);
-        let mut tree = started.map_err(|cause| why_not(Path::new(&self.words[0]), &cause))?;
-        let (stdin, stdout) =
-            tree.child.stdin.take().zip(tree.child.stdout.take()).expect("both are piped");
-        let ((boards, asked), (answer, replies)) = (mpsc::channel(), mpsc::channel());
+        let mut tree = lock(&self.trees)
+            .start(&mut command)
+            .map_err(|cause| io::Error::other(cannot_start(self.words[0].as_ref(), &cause)))?;
+        let stdin = tree.child.stdin.take().expect("it is piped");
+        let stdout = tree.child.stdout.take().expect("it is piped");
+        let (boards, asked) = mpsc::channel();
+        let (answer, replies) = mpsc::channel();
         let bot = RunningBot {
             command: self,
             tree: Some(tree),
@@ -59,7 +60,7 @@ impl BotCommand {
             replies_read: 0,
         };
         // A pipe has no time limit of its own, so another thread waits on the pipes.
-        thread::Builder::new().spawn(move || converse(stdin, stdout, &asked, &answer))?;
+        thread::Builder::new().spawn(move || converse(stdin, stdout, asked, answer))?;
         Ok(bot)
     }
 
@@ -71,54 +72,32 @@ impl BotCommand {
     }
 }
 
-/// Says why a bot did not start. Unlike a solution, a bot is not built from its source.
-fn why_not(program: &Path, cause: &io::Error) -> io::Error {
-    let advice = if program.is_file() && !is_executable(program) {
-        "it is not executable; give the whole command, as in `-- python3 bot.py`"
-    } else if !program.exists() && program.to_string_lossy().contains(' ') {
-        "there is no such file; give the command's words without quotes around them all"
-    } else {
-        return io::Error::other(cannot_start(program, cause));
-    };
-    io::Error::other(format!("cannot start {}: {advice}", quote_path(program)))
-}
-
-/// Sends each board and passes on the line that comes back, until either side stops.
+/// Sends each board and passes on the word that comes back, until either side stops.
 fn converse(
     mut stdin: ChildStdin,
     stdout: ChildStdout,
-    boards: &Receiver<String>,
-    replies: &Sender<Vec<u8>>,
-) {
+    boards: Receiver<String>,
+    replies: Sender<Vec<u8>>,
+) -> Option<u64> {
     let mut stdout = BufReader::new(stdout);
     for board in boards {
         // A failed write is ignored, because a bot that has ended may still have left a reply.
         let _ = stdin.write_all(board.as_bytes());
-        let Some(line) = read_line(&mut stdout) else { return };
-        if replies.send(line).is_err() {
-            return;
-        }
+        replies.send(read_word(&mut stdout)?).ok()?;
     }
     drop(stdin);
     // Every board has had its reply, so one more move shows that the bot prints too many.
-    if let Some(line) = read_line(&mut stdout) {
-        let _ = replies.send(line);
-    }
-    // Read the output to its end, because a bot may still print as it exits, and a closed pipe
-    // would make it fail.
-    let _ = io::copy(&mut stdout, &mut io::sink());
+    let _ = replies.send(read_word(&mut stdout)?);
+    // A bot may still print as it exits, and a closed pipe would make it fail.
+    io::copy(&mut stdout, &mut io::sink()).ok()
 }
 
-fn read_line(stdout: &mut impl BufRead) -> Option<Vec<u8>> {
+/// Reads a reply: a whole line, or the `move` of a JSON object as `ai hint --json` prints.
+fn read_word(stdout: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     let length = stdout.take(LONGEST_REPLY).read_until(b'\n', &mut line).ok()?;
-    (length > 0).then_some(line)
-}
-
-/// The word in a reply: the whole line, or the `move` of a JSON object as `ai hint --json` prints.
-fn word_of(line: &[u8]) -> Vec<u8> {
-    let json: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
-    json["move"].as_str().map_or(line.trim_ascii(), str::as_bytes).to_vec()
+    let json: serde_json::Value = serde_json::from_slice(&line).unwrap_or_default();
+    (length > 0).then(|| json["move"].as_str().map_or(line.trim_ascii(), str::as_bytes).to_vec())
 }
 
 pub struct RunningBot<'a> {
@@ -164,8 +143,7 @@ impl RunningBot<'_> {
             return false;
         }
         self.finish();
-        let extra = self.replies.recv_timeout(GRACE);
-        extra.is_ok_and(|line| Direction::parse(&word_of(&line)).is_some())
+        self.replies.recv_timeout(GRACE).is_ok_and(|word| Direction::parse(&word).is_some())
     }
 }
 
@@ -181,13 +159,13 @@ impl Bot for RunningBot<'_> {
             (self.command.time_limit, "--time-limit")
         };
         let (kind, deed) = match self.replies.recv_timeout(limit) {
-            Ok(line) => {
+            Ok(word) => {
                 if self.replies_read > 0 {
                     let (total, replies) = &mut *lock(&self.command.waited);
-                    (*total, *replies) = (*total + start.elapsed(), *replies + 1);
+                    *total += start.elapsed();
+                    *replies += 1;
                 }
                 self.replies_read += 1;
-                let word = word_of(&line);
                 if let Some(direction) = Direction::parse(&word)
                     && board.can_slide(direction)
                 {
@@ -195,12 +173,13 @@ impl Bot for RunningBot<'_> {
                 }
                 (FaultKind::IllegalMove, self.explain_illegal(&word))
             }
-            Err(RecvTimeoutError::Disconnected) => match self.finish() {
-                Some(status) => {
-                    (FaultKind::Crash, format!("ended without a move ({})", describe(status)))
-                }
-                None => (FaultKind::Crash, "closed its output without a move".to_owned()),
-            },
+            Err(RecvTimeoutError::Disconnected) => {
+                let deed = match self.finish() {
+                    Some(status) => format!("ended without a move ({})", describe(status)),
+                    None => "closed its output without a move".to_owned(),
+                };
+                (FaultKind::Crash, deed)
+            }
             Err(RecvTimeoutError::Timeout) => {
                 let seconds = limit.as_secs_f64();
                 let deed = format!(

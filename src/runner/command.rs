@@ -1,14 +1,16 @@
 //! Deals with a command as the user typed it: tells whether it is a source file, explains why it
 //! cannot start, and moves it to a scratch folder that looks like the user's working folder.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
-use crate::formats::{EXTENSIONS, Language};
+use super::folder::CANNOT_WRITE;
+use crate::formats::Language;
 use crate::text::quote_path;
 
 /// What the first word of a command is.
@@ -17,9 +19,9 @@ pub enum Kind {
     /// A program to run as it was typed.
     Command,
     /// A file to build.
-    Source(Language),
+    Source,
     /// A source file that can also be executed, given by a path such as `./b.py`.
-    Script(Language),
+    Script,
     /// An executable script whose extension misleads, such as a `b.py` that starts with
     /// `#!/bin/sh`. It runs as a command.
     OtherScript,
@@ -30,16 +32,16 @@ impl Kind {
         let Some(language) = Language::of(path) else { return Self::Command };
         match interpreter(path) {
             None if is_bare(path) && !path.exists() && which::which(path).is_ok() => Self::Command,
-            None => Self::Source(language),
+            None => Self::Source,
             Some(name) if !language.is_run_by(&name) => Self::OtherScript,
-            Some(_) if is_bare(path) => Self::Source(language),
-            Some(_) => Self::Script(language),
+            Some(_) if is_bare(path) => Self::Source,
+            Some(_) => Self::Script,
         }
     }
 }
 
 /// Whether the system would look for `path` on the PATH, and not in the working folder.
-pub fn is_bare(path: &Path) -> bool {
+fn is_bare(path: &Path) -> bool {
     path.parent() == Some(Path::new(""))
 }
 
@@ -102,28 +104,28 @@ fn interpreter(script: &Path) -> Option<String> {
 }
 
 /// Says why `program` did not start, and what to do about it.
-pub fn cannot_start(program: &Path, cause: &io::Error) -> anyhow::Error {
+pub fn cannot_start(program: &Path, cause: &io::Error) -> String {
     if [io::ErrorKind::StorageFull, io::ErrorKind::QuotaExceeded].contains(&cause.kind()) {
-        return anyhow!("cannot write to the scratch folder: {cause}");
+        return format!("{CANNOT_WRITE}: {cause}");
     }
     let advice = if program.is_file() && !is_executable(program) {
-        format!(
-            "it is neither executable nor a source file ({EXTENSIONS}); give its command after `--`"
-        )
+        "it is not executable; give its command after `--`, as in `-- perl program.pl`"
     } else if program.is_dir() {
-        "it is a folder; name the solution in it".to_owned()
+        "it is a folder; name the program in it"
     } else if program.is_file() && is_bare(program) {
-        format!("write {} for the file in this folder", quote_path(Path::new(".").join(program)))
+        &format!("write {} for the file in this folder", quote_path(Path::new(".").join(program)))
     } else if cause.kind() != io::ErrorKind::NotFound {
-        cause.to_string()
+        &cause.to_string()
     } else if program.is_file() {
-        "the interpreter that its first line names does not exist".to_owned()
+        "the interpreter that its first line names does not exist"
+    } else if program.to_string_lossy().contains(' ') {
+        "there is no such file; check the path, or give a command without quotes around it"
     } else if is_bare(program) {
-        "there is no such file, and no such command on the PATH; check the name".to_owned()
+        "there is no such file, and no such command on the PATH; check the name"
     } else {
-        "there is no such file; check the path".to_owned()
+        "there is no such file; check the path"
     };
-    anyhow!("cannot start {}: {advice}", quote_path(program))
+    format!("cannot start {}: {advice}", quote_path(program))
 }
 
 /// The path in the scratch folder of a file that `--input-file` or `--output-file` names.
@@ -139,11 +141,11 @@ pub fn own_file(name: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The command as it runs in a scratch folder. A word that names a file is made absolute, unless
-/// the folder `has_links` that lead to that file, or the file is one of the program's `own`.
-pub fn moved(words: &[OsString], own: &[PathBuf], has_links: bool) -> io::Result<Vec<OsString>> {
-    let mut moved = words.to_vec();
-    for (index, word) in moved.iter_mut().enumerate() {
+/// Gets a command's `words` ready to run in a scratch folder. A word that names a file is made
+/// absolute, unless the folder `has_links` that lead to that file, or the file is one of the
+/// program's `own`.
+pub fn make_absolute(words: &mut [OsString], own: &[PathBuf], has_links: bool) -> io::Result<()> {
+    for (index, word) in words.iter_mut().enumerate() {
         let path = Path::new(word);
         let is_own = own.iter().any(|own| own == path.strip_prefix(".").unwrap_or(path));
         let is_lost = path.exists() && !is_own && (path.starts_with("..") || !has_links);
@@ -151,24 +153,22 @@ pub fn moved(words: &[OsString], own: &[PathBuf], has_links: bool) -> io::Result
             *word = std::path::absolute(path)?.into();
         }
     }
-    Ok(moved)
+    Ok(())
 }
 
 /// Makes the subfolders of `copy` that the program's `own` files lie in. If there is an `original`
 /// folder, `copy` gets a link to everything else in it.
-pub fn mirror(original: Option<&Path>, copy: &Path, own: &[PathBuf]) -> io::Result<()> {
-    fs::create_dir_all(copy)?;
-    for top in own.iter().filter_map(|path| path.parent()?.iter().next()) {
-        let inside = own.iter().filter_map(|path| path.strip_prefix(top).ok());
-        let inside: Vec<PathBuf> = inside.map(PathBuf::from).collect();
-        if !copy.join(top).exists() {
-            mirror(original.map(|it| it.join(top)).as_deref(), &copy.join(top), &inside)?;
-        }
-    }
-    #[cfg(unix)]
-    for entry in original.into_iter().flat_map(super::folder::entries) {
-        if !own.iter().any(|path| path.starts_with(entry.file_name())) {
-            std::os::unix::fs::symlink(entry.path(), copy.join(entry.file_name()))?;
+pub fn mirror(_original: Option<PathBuf>, copy: &Path, own: &[PathBuf]) -> io::Result<()> {
+    let mut folders = BTreeSet::from([Path::new("")]);
+    folders.extend(own.iter().flat_map(|file| file.ancestors().skip(1)));
+    for folder in folders {
+        fs::create_dir_all(copy.join(folder))?;
+        #[cfg(unix)]
+        for entry in _original.iter().flat_map(|it| super::folder::entries(&it.join(folder))) {
+            let name = folder.join(entry.file_name().unwrap_or_default());
+            if !own.iter().any(|file| file.starts_with(&name)) {
+                std::os::unix::fs::symlink(entry, copy.join(name))?;
+            }
         }
     }
     Ok(())

@@ -9,28 +9,31 @@
 //! block the judge, and one that exits at once loses none of its output.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::NonEmptyStringValueParser;
+use clap::value_parser;
 
 use super::build::Tools;
 use super::confine::{self, Confinement, Supervisor, can_confine};
 use super::folder::{self, Scratch};
 use super::process::{ProcessTrees, Tree, Usage, Watchdog, machine_memory, set_limits};
-use crate::system::conventions::ascii_alias;
+use crate::formats::Rules;
 use crate::system::signals;
 use crate::system::threads::lock;
 use crate::text::escape;
+use crate::text::search::replaced;
 
 /// Sixty times the largest answer within the contest's limits.
-pub const MAX_OUTPUT_MB: usize = 64;
+const MAX_OUTPUT_MB: u64 = 64;
 const MAX_PROCESSES: usize = 500;
 /// How long a sanitizer may take to print where an aborted program was.
 const TIME_TO_ABORT: Duration = Duration::from_secs(10);
@@ -40,18 +43,41 @@ const FOLDER_CHECK: Duration = Duration::from_millis(100);
 /// that the judge itself was stopped, or waited for a core.
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 
+/// A program and its arguments. No shell sees them.
+pub type Words = Vec<OsString>;
+/// Names and values for a program's environment.
+pub type Variables = Vec<(&'static str, OsString)>;
+
+/// What the user says about running a solution.
+#[derive(Clone, clap::Args)]
+pub struct RunOptions {
+    /// Stop a run that uses more memory. Without this, a run may finish, and is then held to the
+    /// judge's limit for the language, if one is known
+    #[arg(long, value_name = "MEGABYTES", value_parser = value_parser!(u32).range(1..))]
+    pub memory_limit: Option<u32>,
+    /// The program reads this file, not stdin [default: found by running a source file]
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub input_file: Option<String>,
+    /// The program writes its answers to this file [default: found by running a source file]
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub output_file: Option<String>,
+    /// Let programs and compilers use your files, your environment and the network
+    #[arg(long)]
+    pub unconfined: bool,
+}
+
 /// Starts programs for all threads. Its processes and its scratch folder go when the judge ends, in
 /// whatever way.
 pub struct Launcher {
-    /// The scratch folder, with its links resolved, as a program that runs there sees it.
-    root: PathBuf,
-    _scratch: Scratch,
+    pub options: RunOptions,
+    /// The rules of the judge that the programs are written for.
+    pub rules: &'static Rules,
+    /// `None` if programs are not confined.
+    pub(super) confinement: Option<Confinement>,
+    pub(super) tools: Tools,
+    scratch: Scratch,
     watchdog: Watchdog,
     trees: Arc<Mutex<ProcessTrees>>,
-    /// What every program may read, or `None` if programs are not confined.
-    readable: Option<Vec<PathBuf>>,
-    pub(super) confinement: Confinement,
-    pub(super) tools: Tools,
     memory: SharedMemory,
     notes: Mutex<HashSet<String>>,
 }
@@ -99,17 +125,16 @@ pub enum Ending {
 #[derive(Clone, Copy)]
 pub enum Excess {
     Output,
-    Files { megabytes: u64 },
+    /// The files in its scratch folder passed this many megabytes.
+    Files(u64),
     Processes,
 }
 
 impl fmt::Display for Excess {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Output => write!(f, "wrote over {MAX_OUTPUT_MB} MB"),
-            Self::Files { megabytes } => {
-                write!(f, "filled its scratch folder with over {megabytes} MB")
-            }
+            Self::Files(cap) => write!(f, "filled its scratch folder with over {cap} MB"),
             Self::Processes => write!(f, "started over {MAX_PROCESSES} processes"),
         }
     }
@@ -138,102 +163,117 @@ impl Run {
 }
 
 impl Launcher {
-    pub fn new(confinement: Confinement) -> Result<Self> {
+    /// With `secrets`, the programs are students' submissions, which must read neither those paths
+    /// nor anything else of the user's. Without, they are the user's own, and may read any file.
+    pub fn new(
+        options: &RunOptions,
+        rules: &'static Rules,
+        secrets: Option<Vec<PathBuf>>,
+    ) -> Result<Self> {
         ensure!(
-            can_confine() || !matches!(confinement, Confinement::Submissions { .. }),
+            options.unconfined || secrets.is_none() || can_confine(),
             "this system cannot keep a submission from reading and changing your files, which needs \
              Linux 6.2 with Landlock and seccomp; `--unconfined` runs submissions with all your rights"
         );
         let scratch = Scratch::new(&std::env::temp_dir(), "super2048-")?;
-        let path = scratch.path();
-        let root = if cfg!(unix) { path.canonicalize()? } else { ascii_alias(path) };
+        let root = scratch.to_owned();
         // The watchdog starts before the judge adopts orphans, so that it is not taken for one.
         let watchdog =
             Watchdog::start(|| folder::remove(&root)).context("cannot start a process")?;
-        let leftover = root.clone();
-        let trees = ProcessTrees::shared(move || folder::remove(&leftover))?;
-        let tools = Tools::new(&root)?;
-        let mut readable = confinement.readable();
-        if let Some(readable) = &mut readable {
-            readable.extend(tools.folders());
-        }
-        let memory = SharedMemory::new(machine_memory().unwrap_or(u64::MAX) / 2);
-        let notes = Mutex::default();
+        let trees = ProcessTrees::shared(move || folder::remove(&root))?;
+        let tools = Tools::new(&scratch)?;
+        let confines = cfg!(target_os = "linux") && !options.unconfined;
         Ok(Self {
-            root,
-            _scratch: scratch,
+            options: options.clone(),
+            rules,
+            confinement: confines.then(|| {
+                Confinement::new(secrets, &[tools.cache.clone(), tools.python_modules.clone()])
+            }),
+            tools,
+            scratch,
             watchdog,
             trees,
-            readable,
-            confinement,
-            tools,
-            memory,
-            notes,
+            memory: SharedMemory::new(machine_memory().unwrap_or(u64::MAX) / 2),
+            notes: Mutex::default(),
         })
     }
 
     /// Makes an empty folder in the scratch folder.
     pub fn new_folder(&self) -> Result<Scratch> {
-        Scratch::new(&self.root, "").inspect_err(|_| signals::wait_if_ending())
+        Scratch::new(&self.scratch, "").inspect_err(|_| signals::wait_if_ending())
     }
 
     /// Returns a `note` about the machine only the first time, since it holds for every program.
-    pub fn once(&self, note: &str) -> Option<String> {
-        lock(&self.notes).insert(note.to_owned()).then(|| note.to_owned())
-    }
-
-    pub(super) fn confines(&self) -> bool {
-        self.readable.is_some()
+    pub fn once(&self, note: String) -> Option<String> {
+        lock(&self.notes).insert(note.clone()).then_some(note)
     }
 
     /// A command that runs in `folder`, and keeps its temporary files there.
-    pub(super) fn command(&self, words: &[impl AsRef<OsStr>], folder: &Path) -> Command {
+    pub(super) fn command(&self, words: &[OsString], folder: &Path) -> Command {
         let mut command = Command::new(&words[0]);
-        if self.confines() {
-            confine::trim_environment(&mut command);
-            command.env("XDG_CACHE_HOME", folder);
+        if self.confinement.is_some() {
+            confine::trim_environment(&mut command, folder);
         }
         command.args(&words[1..]).current_dir(folder);
         command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, folder)));
         command
     }
 
-    pub(super) fn run(&self, mut command: Command, job: &Job<'_>) -> io::Result<Run> {
-        // A confined program can open `/dev/stdout` only if that file is in its own folder. Windows
-        // could not remove the scratch folder on Ctrl-C while these files were open in it.
-        let folder = if self.confines() { job.writable[0] } else { &std::env::temp_dir() };
-        let mut stdin = tempfile::tempfile_in(folder)?;
+    pub(super) fn run(&self, mut command: Command, job: &Job) -> io::Result<Run> {
+        let mut supervisor = Supervisor::default();
+        // Windows could not remove the scratch folder on Ctrl-C if the streams were open in it.
+        let mut folder_of_streams = std::env::temp_dir();
+        let confinement = self.confinement.as_ref().zip(job.readable);
+        if let Some((confinement, own)) = confinement {
+            let readable = confinement.readable_by(&command, own);
+            supervisor.confine(&mut command, job.writable, &readable)?;
+            // A confined program can open `/dev/stdout` only if that file is in its own folder.
+            folder_of_streams = job.writable[0].to_owned();
+        }
+        let mut stdin = tempfile::tempfile_in(&folder_of_streams)?;
+        let stdout = tempfile::tempfile_in(&folder_of_streams)?;
+        let stderr = tempfile::tempfile_in(&folder_of_streams)?;
         stdin.write_all(job.input)?;
         stdin.rewind()?;
-        let (stdout, stderr) = (tempfile::tempfile_in(folder)?, tempfile::tempfile_in(folder)?);
         command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         set_limits(&mut command, job.stack_bytes, job.folder_bytes() + 1);
-        let lists = self.readable.as_ref().zip(job.readable);
-        let mut supervisor = match lists {
-            Some((common, own)) => {
-                let readable: Vec<_> = common.iter().chain(own).collect();
-                Supervisor::confine(&mut command, job.writable, &readable)?
-            }
-            None => Supervisor::default(),
-        };
 
-        let tree = lock(&self.trees).start(&mut command)?;
+        let mut tree = lock(&self.trees).start(&mut command)?;
         let leader = tree.child.id();
         self.watchdog.toggle(leader);
-        // This closes the judge's handle to the input. Windows cannot remove a file that is open.
-        command.stdin(Stdio::null());
         supervisor.attach(leader);
-        let (usage, asleep) = Default::default();
-        let outputs = [stdout, stderr];
-        let mut watch = Watch { launcher: self, job, leader, supervisor, outputs, usage, asleep };
-        let ending = watch.until_the_end(tree);
+        let mut watch = Watch {
+            job,
+            leader,
+            memory: &self.memory,
+            supervisor,
+            outputs: [&stdout, &stderr],
+            usage: Usage::default(),
+            asleep: Duration::ZERO,
+        };
+        let stopped = watch.follow(&mut tree, job.time);
+        if job.aborts && matches!(stopped, Ok(Some(Ending::TimedOut))) {
+            tree.abort();
+            let _ = watch.follow(&mut tree, job.time + TIME_TO_ABORT);
+        }
+        let ended = lock(&self.trees).end(tree);
         self.watchdog.toggle(leader);
-        self.memory.release(leader);
+        let (status, usage) = ended.inspect_err(|_| self.memory.release(leader))?;
 
-        let Watch { supervisor, outputs: [stdout, stderr], usage, asleep, .. } = watch;
-        let (ending, stdout, stderr) = (ending?, contents(stdout)?, contents(stderr)?);
-        let refusal = lists.and_then(|_| confine::explain_refusal(supervisor.refused, &stderr));
-        Ok(Run { ending, stdout, stderr, time: usage.cpu_time.max(asleep), usage, refusal })
+        // A quick program can pass a limit and end between two samples, so all is checked again.
+        watch.usage = watch.usage.worst(usage);
+        let passed = watch.passed_limit(job.time).or(job.full_folder(0));
+        self.memory.release(leader);
+        let stderr = contents(&stderr)?;
+        Ok(Run {
+            ending: stopped?.or(passed).unwrap_or(Ending::Exited(status)),
+            time: watch.usage.cpu_time.max(watch.asleep),
+            usage: watch.usage,
+            refusal: confinement
+                .and(confine::explain_refusal(watch.supervisor.refused(status), &stderr)),
+            stdout: contents(&stdout)?,
+            stderr,
+        })
     }
 }
 
@@ -242,37 +282,28 @@ impl Job<'_> {
     fn folder_bytes(&self) -> u64 {
         (self.folder_megabytes << 20) + 2 * self.input.len() as u64
     }
+
+    fn full_folder(&self, bytes_in_removed_files: u64) -> Option<Ending> {
+        let bytes = folder::size(self.writable[0]).saturating_add(bytes_in_removed_files);
+        (bytes > self.folder_bytes())
+            .then_some(Ending::Flooded(Excess::Files(self.folder_megabytes)))
+    }
 }
 
 /// The judge's account of one run.
 struct Watch<'a> {
-    launcher: &'a Launcher,
     job: &'a Job<'a>,
+    /// The id of the run's first process.
     leader: u32,
+    memory: &'a SharedMemory,
     supervisor: Supervisor,
     /// The program's stdout and stderr.
-    outputs: [File; 2],
+    outputs: [&'a File; 2],
     usage: Usage,
     asleep: Duration,
 }
 
 impl Watch<'_> {
-    fn until_the_end(&mut self, mut tree: Tree) -> io::Result<Ending> {
-        let time = self.job.time;
-        let stopped = self.follow(&mut tree, time);
-        if self.job.aborts && matches!(stopped, Ok(Some(Ending::TimedOut))) {
-            tree.abort();
-            let _ = self.follow(&mut tree, time + TIME_TO_ABORT);
-        }
-        let (status, usage) = lock(&self.launcher.trees).end(tree)?;
-        self.usage = self.usage.worst(usage);
-        self.supervisor.note_exit(status);
-        // A quick program can pass a limit and end between two samples, so all is checked once
-        // more.
-        let ending = stopped?.or_else(|| self.passed_limit(time)).or_else(|| self.full_folder(0));
-        Ok(ending.unwrap_or(Ending::Exited(status)))
-    }
-
     /// Samples the `tree` until it must be stopped, or until it ends, and then returns `None`.
     fn follow(&mut self, tree: &mut Tree, time: Duration) -> io::Result<Option<Ending>> {
         let start = Instant::now();
@@ -294,8 +325,8 @@ impl Watch<'_> {
             }
             // A shared page can be counted twice while processes start or end. So the total is the
             // lower of this sample's and the last one's.
-            let total = sample.total_bytes.min(mem::replace(&mut last_total, sample.total_bytes));
-            let bytes = total.max(sample.largest_bytes);
+            let bytes = sample.total_bytes.min(last_total).max(sample.largest_bytes);
+            last_total = sample.total_bytes;
             self.usage = self.usage.worst(Usage { cpu_time: sample.cpu_time, bytes });
 
             let mut ending = self.passed_limit(time);
@@ -304,7 +335,7 @@ impl Watch<'_> {
             } else if (self.job.is_enough)() {
                 ending = Some(Ending::TimedOut);
             } else if folder_checked.elapsed() > FOLDER_CHECK {
-                ending = ending.or(self.full_folder(sample.bytes_in_removed_files()));
+                ending = ending.or(self.job.full_folder(sample.bytes_in_removed_files()));
                 folder_checked = Instant::now();
             }
             if ending.is_some() {
@@ -314,14 +345,14 @@ impl Watch<'_> {
     }
 
     fn passed_limit(&self, time: Duration) -> Option<Ending> {
-        let (shared, bytes) = (&self.launcher.memory, self.usage.bytes);
+        let bytes = self.usage.bytes;
         let is_out_of_memory = match self.job.memory {
             Memory::Limit(limit) => bytes > limit,
-            Memory::Shared => shared.must_stop(self.leader, bytes),
-            Memory::Apart => bytes > shared.bytes,
+            Memory::Shared => self.memory.must_stop(self.leader, bytes),
+            Memory::Apart => bytes > self.memory.bytes,
         };
-        let mut outputs = self.outputs.iter().flat_map(File::metadata);
-        if outputs.any(|output| output.len() > (MAX_OUTPUT_MB as u64) << 20) {
+        let mut outputs = self.outputs.into_iter().flat_map(File::metadata);
+        if outputs.any(|output| output.len() > MAX_OUTPUT_MB << 20) {
             Some(Ending::Flooded(Excess::Output))
         } else if is_out_of_memory {
             Some(Ending::OutOfMemory(self.job.memory))
@@ -331,18 +362,12 @@ impl Watch<'_> {
             None
         }
     }
-
-    fn full_folder(&self, bytes_in_removed_files: u64) -> Option<Ending> {
-        let bytes = folder::size(self.job.writable[0]).saturating_add(bytes_in_removed_files);
-        let excess = Excess::Files { megabytes: self.job.folder_megabytes };
-        (bytes > self.job.folder_bytes()).then_some(Ending::Flooded(excess))
-    }
 }
 
-fn contents(mut output: File) -> io::Result<Vec<u8>> {
+fn contents(mut output: &File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     output.rewind()?;
-    output.take((MAX_OUTPUT_MB as u64) << 20).read_to_end(&mut bytes)?;
+    output.take(MAX_OUTPUT_MB << 20).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -377,10 +402,8 @@ pub fn indented<'a>(lines: impl Iterator<Item = &'a [u8]>) -> String {
     const LONGEST: usize = 300;
     let mut text = String::new();
     for line in lines {
-        // Tabs go before escaping, so that a path such as `C:\temp` keeps its `\t`.
-        let parts = line[..line.len().min(LONGEST)].trim_ascii_end().split(|&byte| byte == b'\t');
         text += "\n  ";
-        text += &parts.map(escape).collect::<Vec<_>>().join("    ");
+        text += &escape(&replaced(line[..line.len().min(LONGEST)].trim_ascii_end(), "\t", "    "));
     }
     text
 }

@@ -7,12 +7,15 @@
 //! | A device, a FIFO, or an open stream such as `/dev/stdout` | It is written to, after what it holds |
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf, Prefix};
+
+use anyhow::{Context, ensure};
 
 use super::guard::Stamp;
 use super::replacement::{Replacement, folder_of};
 use super::streams;
+use crate::quote::quote_path;
 
 /// What `/dev/stdout` and its like lead to.
 const STDOUT_PATHS: [&str; 2] = ["/proc/self/fd/1", "/dev/fd/1"];
@@ -33,6 +36,16 @@ pub fn write_unsynced(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
         WholeFile::Replacing(replacement) => replacement.commit_unsynced(),
         stream => stream.commit(),
     }
+}
+
+/// The bytes of the file at `path`, unless they are more than so many `mebibytes`.
+pub fn read_at_most(path: &Path, mebibytes: u64) -> anyhow::Result<Vec<u8>> {
+    let (name, limit, mut bytes) = (quote_path(path), mebibytes << 20, Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}"))?;
+    ensure!(bytes.len() as u64 <= limit, "{name} is over the limit of {mebibytes} MiB");
+    Ok(bytes)
 }
 
 /// Whether writing to `path` would write to this process's stdout.

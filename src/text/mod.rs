@@ -7,6 +7,7 @@ mod input;
 mod line;
 pub mod note;
 mod number;
+pub mod search;
 mod title;
 mod token;
 

@@ -132,7 +132,7 @@ fn a_bot_that_cannot_start_is_one_error() {
     let run = play("--games 5", &["./no-such-bot"]);
     let message = "error: cannot start `./no-such-bot`: there is no such file; check the path\n";
     assert_eq!(run, Run { code: 1, stdout: String::new(), stderr: message.to_owned() });
-    assert!(play("--games 5", &["README.md"]).stderr.contains("give the whole command"));
+    assert!(play("--games 5", &["README.md"]).stderr.contains("give its command after `--`"));
     assert!(play("--games 5", &["python3 bot.py"]).stderr.contains("without quotes"));
 }
 

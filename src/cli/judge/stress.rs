@@ -139,8 +139,8 @@ fn judge(
         let tests: Vec<Test> = tests.collect();
         return mark_again(problem, trial, &student, path, &tests, progress);
     }
-    let launcher = Launcher::new(trial.run_options.for_own_code())?;
-    match Program::prepare(&launcher, command, &trial.run_options, &problem.format().rules) {
+    let launcher = Launcher::new(&trial.run_options, &problem.format().rules, None)?;
+    match Program::prepare(&launcher, command, &[]) {
         Ok(program) => stress::stress(problem, program, settings, tests, progress),
         Err(error) if error.is::<CompileError>() => Ok(Finding::of_error(&error)),
         Err(error) => Err(error),

@@ -1,6 +1,6 @@
 //! Lists what may be a student's solution, and makes each such candidate a program that can run.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -13,9 +13,10 @@ use super::names::{ending, family, is_scaffolding, is_source};
 use super::programs::Sources;
 use super::projects::Tool;
 use super::roster::Student;
-use crate::formats::{Language, Rules};
-use crate::runner::{CompileError, Kind, Launcher, Program, RunOptions};
+use crate::formats::Language;
+use crate::runner::{CompileError, Kind, Launcher, Program, unlock};
 use crate::text::escape;
+use crate::text::search::is_among;
 
 /// Sorting sources into programs compares each with each, so their number is limited.
 const MAX_SOURCES: usize = 2000;
@@ -25,13 +26,13 @@ const EXECUTABLE_MARKS: [&[u8]; 3] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe"];
 /// Why a student's work gets no verdict. The student may read these reasons, and no others.
 #[derive(Debug)]
 pub enum NotJudged {
-    /// The ending of a source file that the judge cannot build.
+    /// The judge cannot build a source file with this ending.
     UnknownLanguage(String),
     Because(String),
 }
 
 impl fmt::Display for NotJudged {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::UnknownLanguage(ending) => write!(f, "the judge cannot build `.{ending}` files"),
             Self::Because(reason) => f.write_str(reason),
@@ -40,14 +41,6 @@ impl fmt::Display for NotJudged {
 }
 
 impl std::error::Error for NotJudged {}
-
-impl NotJudged {
-    /// What the teacher can do about it, if anything.
-    pub fn advice(&self) -> String {
-        let Self::UnknownLanguage(ending) = self else { return String::new() };
-        format!("`--run '.{ending}=COMMAND {{}}'` gives a command")
-    }
-}
 
 /// The teacher's command for the files with one ending, written as `.swift=swift {}`.
 #[derive(Clone)]
@@ -96,49 +89,34 @@ enum Way {
     Project(&'static Tool),
     Source,
     Command(Vec<OsString>),
-    Unknown,
-}
-
-pub struct Builder<'a> {
-    pub launcher: &'a Launcher,
-    pub commands: &'a [RunCommand],
-    pub options: &'a RunOptions,
-    pub rules: &'static Rules,
 }
 
 /// One student's work, copied to where it is built.
 pub struct Work<'a> {
-    builder: &'a Builder<'a>,
+    launcher: &'a Launcher,
     pub copies: Copies,
     sources: Sources,
-    /// The likely ones come first, and among those the projects.
-    pub candidates: Vec<Candidate>,
 }
 
 impl<'a> Work<'a> {
-    /// If the teacher knows a candidate by the path `wanted`, that is the only one.
-    pub fn new(builder: &'a Builder<'a>, student: &Student, wanted: Option<&Path>) -> Result<Self> {
-        let copies = Copies::new(builder.launcher.new_folder()?, &student.items);
-        let mut sources = Vec::new();
-        for name in copies.files.keys().filter(|name| is_source(name)) {
-            sources.push((name.clone(), Item::on_disk(&copies.folder.path().join(name))));
+    pub fn new(launcher: &'a Launcher, student: &Student) -> Result<Self> {
+        let copies = Copies::new(launcher.new_folder()?, &student.items);
+        let mut files = Vec::new();
+        for name in copies.files.keys().filter(|it| is_source(it) || Tool::of(it).is_some()) {
+            let mut file = Item::on_disk(&copies.folder.join(name));
+            file.name = name.clone();
+            files.push(file);
         }
-        let projects = copies.files.keys().filter_map(|name| Tool::of(name)).count();
         ensure!(
-            sources.len() + projects <= MAX_SOURCES,
+            files.len() <= MAX_SOURCES,
             NotJudged::Because(format!("over {MAX_SOURCES} source files were handed in"))
         );
-        let sources = Sources::read(&sources);
-        let mut work = Self { builder, copies, sources, candidates: Vec::new() };
-        work.candidates = work.find_candidates(student.is_named)?;
-        let is_wanted = |it: &Candidate| Some(&*work.copies.files[&it.name]) == wanted;
-        if work.candidates.iter().any(is_wanted) {
-            work.candidates.retain(is_wanted);
-        }
-        Ok(work)
+        Ok(Self { launcher, copies, sources: Sources::read(&files) })
     }
 
-    fn find_candidates(&self, is_named: bool) -> Result<Vec<Candidate>> {
+    /// The likely candidates come first, and among those the projects. `is_named` tells whether the
+    /// teacher named the student's file.
+    pub fn candidates(&self, commands: &[RunCommand], is_named: bool) -> Vec<Candidate> {
         // A compiled program counts only if the teacher named it. One that lies among a student's
         // files may be older than their source, or be somebody else's.
         let may_be_compiled = is_named && self.copies.files.len() == 1;
@@ -158,89 +136,102 @@ impl<'a> Work<'a> {
             candidates.push(Candidate { name: name.clone(), is_likely, way: Way::Project(tool) });
         }
         for (name, is_likely) in starts {
-            if let Some(way) = self.way_to_run(&name, may_be_compiled)? {
+            if let Some(way) = self.way_to_run(&name, commands, may_be_compiled) {
                 let is_likely = is_likely && !in_projects.contains(&name);
                 candidates.push(Candidate { name, is_likely, way });
             }
         }
         candidates.sort_by_key(|candidate| !candidate.is_likely);
-        Ok(candidates)
+        candidates
     }
 
     /// `None` if the file is neither source code nor a program.
-    fn way_to_run(&self, name: &Path, may_be_compiled: bool) -> Result<Option<Way>> {
-        let path = self.copies.folder.path().join(name);
-        let mut commands = self.builder.commands.iter();
-        if let Some(command) = commands.rfind(|command| command.ending == ending(name)) {
-            let words = command.words.iter().map(|word| with_path(word, &path));
-            return Ok(Some(Way::Command(words.collect())));
+    fn way_to_run(
+        &self,
+        name: &Path,
+        commands: &[RunCommand],
+        may_be_compiled: bool,
+    ) -> Option<Way> {
+        let path = self.copies.folder.join(name);
+        if let Some(command) = commands.iter().rfind(|command| command.ending == ending(name)) {
+            return Some(Way::Command(
+                command.words.iter().map(|it| with_path(it, &path)).collect(),
+            ));
         }
         // A file `a.py` that the teacher named is run as a script if it starts with `#!/bin/sh`.
         let is_misnamed =
             may_be_compiled && Kind::of(&self.copies.files[name]) == Kind::OtherScript;
         if Language::of(name).is_some() && !is_misnamed {
-            return Ok(Some(Way::Source));
+            return Some(Way::Source);
         }
         let start = Item::on_disk(&path).start(4);
         let is_compiled = EXECUTABLE_MARKS.iter().any(|mark| start.starts_with(mark))
-            || cfg!(windows) && ["bat", "cmd"].contains(&ending(name).as_str());
+            || cfg!(windows) && is_among(&ending(name), "bat cmd");
         if start.starts_with(b"#!") || may_be_compiled && is_compiled {
             // Exports lose a file's mode, so the first line alone makes it a script.
-            #[cfg(unix)]
-            std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-            return Ok(Some(Way::Command(vec![path.into()])));
+            unlock(&path);
+            return Some(Way::Command(vec![path.into()]));
         }
-        Ok(is_source(name).then_some(Way::Unknown))
+        is_source(name).then_some(Way::Source)
     }
 
     /// The source files that the project of this `file` probably builds.
-    fn sources_of(&self, tool: &Tool, file: &Path) -> Vec<PathBuf> {
+    fn sources_of(&self, tool: &Tool, file: &Path) -> BTreeSet<&PathBuf> {
         let home = file.parent().unwrap_or(file);
         let names = self.copies.files.keys().filter(|name| name.starts_with(home));
-        names.filter(|name| family(name) == Some(tool.family)).cloned().collect()
+        names.filter(|name| family(name) == Some(tool.family)).collect()
     }
 
-    /// Returns the programs that `candidate` makes, which for a project may be several or none, and
-    /// the student's other source files that went into them. Among the errors, only a
+    /// Returns the programs that `candidate` makes, which for a project may be several or none. The
+    /// student's source files that go into them are added to `used`. Among the errors, only a
     /// [`CompileError`] is the student's fault.
-    pub fn build(&self, candidate: &Candidate) -> (Vec<Result<Program<'a>>>, Vec<PathBuf>) {
-        let Builder { launcher, rules, .. } = *self.builder;
-        let (folder, name) = (self.copies.folder.path(), &candidate.name);
-        let mut options = self.builder.options.clone();
-        options.own = vec![folder.to_owned()];
-        let prepare = |words: &[OsString]| Program::prepare(launcher, words, &options, rules);
-        match &candidate.way {
-            Way::Command(words) => (vec![prepare(words)], Vec::new()),
-            Way::Unknown => {
-                let reason = NotJudged::UnknownLanguage(escape(ending(name).as_bytes()));
-                (vec![Err(reason.into())], Vec::new())
-            }
+    pub fn build(
+        &'a self,
+        Candidate { name, way, .. }: &Candidate,
+        used: &mut BTreeSet<&'a PathBuf>,
+    ) -> Vec<Result<Program<'a>>> {
+        match way {
+            Way::Command(words) => vec![self.prepare(words)],
+            Way::Source => vec![self.build_source(name, used)],
             Way::Project(tool) => {
-                let programs = match tool.build(launcher, folder, name) {
-                    Ok(made) => made.into_iter().map(|path| prepare(&[path.into()])).collect(),
+                used.extend(self.sources_of(tool, name));
+                match tool.build(self.launcher, &self.copies.folder, name) {
+                    Ok(made) => made.into_iter().map(|path| self.prepare(&[path.into()])).collect(),
                     Err(error) => vec![Err(error)],
-                };
-                (programs, self.sources_of(tool, name))
-            }
-            Way::Source => {
-                let mut failures = Vec::new();
-                for parts in self.sources.attempts(name) {
-                    let paths: Vec<PathBuf> = parts.iter().map(|part| folder.join(part)).collect();
-                    let program = Program::from_sources(
-                        launcher,
-                        &folder.join(name),
-                        &paths,
-                        &options,
-                        rules,
-                    );
-                    if !program.as_ref().is_err_and(|error| error.is::<CompileError>()) {
-                        return (vec![program], parts);
-                    }
-                    failures.push((vec![program], parts));
                 }
-                // The errors are those of the largest set of parts, which lacks nothing.
-                failures.into_iter().max_by_key(|(_, parts)| parts.len()).unwrap_or_default()
             }
         }
+    }
+
+    fn prepare(&self, words: &[OsString]) -> Result<Program<'a>> {
+        Program::prepare(self.launcher, words, &[self.copies.folder.to_owned()])
+    }
+
+    fn build_source(
+        &'a self,
+        name: &Path,
+        used: &mut BTreeSet<&'a PathBuf>,
+    ) -> Result<Program<'a>> {
+        ensure!(
+            Language::of(name).is_some(),
+            NotJudged::UnknownLanguage(escape(ending(name).as_bytes()))
+        );
+        let (folder, mut tried) = (&self.copies.folder, Vec::new());
+        for parts in self.sources.attempts(name) {
+            let mut paths = vec![folder.join(name)];
+            paths.extend(parts.iter().map(|part| folder.join(part)));
+            let program =
+                Program::from_sources(self.launcher, &paths, &[], &[folder.to_path_buf()]);
+            let compiles = !program.as_ref().is_err_and(|error| error.is::<CompileError>());
+            tried.push((compiles, parts, program));
+            if compiles {
+                break;
+            }
+        }
+        // If none compiles, the errors are those of the largest set of parts, which lacks nothing.
+        let best = tried.into_iter().max_by_key(|(compiles, parts, _)| (*compiles, parts.len()));
+        let (_, parts, program) = best.expect("there are attempts");
+        used.extend(parts);
+        program
     }
 }

@@ -43,12 +43,8 @@ pub fn disputed_student(
     // nothing by being judged as a student's, which keeps it from the tests and from classmates.
     let is_loose = has_tests
         && path.is_file()
-        && match Kind::of(path) {
-            Kind::Source(_) => true,
-            Kind::Script(_) => !is_executable(path),
-            _ => false,
-        }
-        && stands_alone(&item, &item_at(parent(path))?.children().unwrap_or_default());
+        && Kind::of(path) == Kind::Source
+        && stands_alone(&item, &siblings(path)?);
     Ok((is_certain || is_loose).then(|| Student::of(item, false)))
 }
 
@@ -66,23 +62,23 @@ fn is_submission(path: &Path) -> bool {
 
 fn is_labelled(path: &Path) -> bool {
     let name = file_name(path);
-    Label::read(&name, true).is_some() || Label::read(&name, false).is_some()
+    Label::read(&name, true).or(Label::read(&name, false)).is_some()
 }
 
 /// The student to whom an export gives the file or folder `child`, if it lies in one.
 fn exported_student(child: &Path) -> Result<Option<Student>> {
-    let siblings = item_at(parent(child))?.children().unwrap_or_default();
-    let Ok((students, others)) = exported_students(&siblings) else { return Ok(None) };
+    let Ok((students, others)) = exported_students(&siblings(child)?) else { return Ok(None) };
     // One `hw_3_2026_main.cpp`, alone or among other sources, only happens to fit Canvas's pattern.
     let is_by_chance = matches!(students[..], [Student { export: Some(Export::Canvas), .. }])
         && is_source(child)
         && (students[0].items.len() == 1 || others.iter().any(|other| is_source(&other.path)));
     let mut students = students.into_iter().filter(|_| !is_by_chance);
-    Ok(students.find(|it| it.path == child || it.items.iter().any(|(_, item)| item.path == child)))
+    Ok(students.find(|it| it.path == child || it.items.iter().any(|item| item.path == child)))
 }
 
-fn parent(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
+/// All that lies in the same folder as `path`.
+fn siblings(path: &Path) -> Result<Vec<Item>> {
+    Ok(item_at(path.parent().unwrap_or(path))?.children().unwrap_or_default())
 }
 
 fn outermost_zip(path: &Path) -> Option<&Path> {

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::items::Item;
-use super::names::{is_document, is_source};
+use super::names::{file_name, is_document};
 use super::programs::Sources;
 use super::roster::{Student, work_in};
 use crate::text::quote_path;
@@ -115,7 +115,7 @@ type Group<'a> = Vec<(Label<'a>, &'a Item)>;
 
 /// The students that an export names among `children`, and the children that are left.
 pub fn exported_students(children: &[Item]) -> Result<(Vec<Student>, Vec<Item>)> {
-    let names: Vec<String> = children.iter().map(Item::name).collect();
+    let names: Vec<String> = children.iter().map(|child| file_name(&child.path)).collect();
     let mut groups: HashMap<(Export, &str), Group<'_>> = HashMap::new();
     let (mut metadata, mut others) = (Vec::new(), Vec::new());
     for (name, child) in names.iter().zip(children) {
@@ -133,7 +133,7 @@ pub fn exported_students(children: &[Item]) -> Result<(Vec<Student>, Vec<Item>)>
     let mut students = Vec::new();
     for (&(export, mut id), group) in &groups {
         let (label, first) = &group[0];
-        let (mut name, items) = (label.student.to_owned(), own_names(group));
+        let (mut name, items) = (label.student.to_owned(), own_items(group));
         if export == Export::Blackboard {
             id = &id[title.len()..];
             name = id.to_owned();
@@ -145,10 +145,8 @@ pub fn exported_students(children: &[Item]) -> Result<(Vec<Student>, Vec<Item>)>
             if is_alone && !fits {
                 return Ok((Vec::new(), children.to_vec()));
             }
-            let mut sources = items.clone();
-            sources.retain(|(name, _)| is_alone && is_source(name));
             ensure!(
-                fits && Sources::read(&sources).count_programs() < 2,
+                fits && (!is_alone || Sources::read(&items).count_programs() < 2),
                 "cannot tell whose files these are: {} is named as in an export of Canvas, but the \
                  files with its id seem to be several students'; put each student's files in a \
                  folder of their own",
@@ -176,7 +174,7 @@ fn fits_canvas(group: &Group<'_>, is_alone: bool) -> bool {
 }
 
 /// One student's files and folders, each with the path that the student gave it.
-fn own_names(group: &Group<'_>) -> Vec<(PathBuf, Item)> {
+fn own_items(group: &Group) -> Vec<Item> {
     let has_attempts = group.iter().any(|(label, _)| label.upload != group[0].0.upload);
     let mut uncounted: HashMap<String, usize> = HashMap::new();
     for (label, _) in group {
@@ -185,7 +183,8 @@ fn own_names(group: &Group<'_>) -> Vec<(PathBuf, Item)> {
     let mut items = Vec::new();
     for (label, item) in group {
         let without_count = without_canvas_count(label.own_name);
-        let name = match label.export {
+        let mut item = Item::clone(item);
+        item.name = match label.export {
             _ if item.is_folder() => PathBuf::new(),
             _ if label.own_name.is_empty() => continue,
             // `part-1.h` beside `part-2.h` was numbered by its student.
@@ -193,7 +192,7 @@ fn own_names(group: &Group<'_>) -> Vec<(PathBuf, Item)> {
             Export::Blackboard if has_attempts => Path::new(label.upload).join(label.own_name),
             _ => label.own_name.into(),
         };
-        items.push((name, Item::clone(item)));
+        items.push(item);
     }
     items
 }
@@ -204,7 +203,7 @@ pub fn is_export(item: &Item) -> bool {
     let children = work_in(item);
     let (mut canvas_students, mut has_others) = (HashSet::new(), false);
     for child in &children {
-        let name = child.name();
+        let name = file_name(&child.path);
         match Label::read(&name, child.is_folder()) {
             Some(Label { export: Export::Moodle | Export::Blackboard, .. }) => return true,
             Some(Label { export: Export::Canvas, student, .. }) => {

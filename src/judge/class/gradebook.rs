@@ -16,8 +16,6 @@
 //! "A, Student",55,astudent,Section 1,,
 //! ```
 
-use std::collections::HashMap;
-
 use anyhow::{Context, Result, bail, ensure};
 use csv::{ByteRecord, ReaderBuilder, Terminator, WriterBuilder};
 
@@ -25,35 +23,24 @@ use super::exports::{Export, is_number};
 use super::roster::Student;
 use crate::text::{decode, escape, quote_path};
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const UNKNOWN_LAYOUT: &str = "this is neither Moodle's grading worksheet, whose rows start like \
     `Participant 4711`, nor Canvas's gradebook, which has `ID` and `Points Possible`, as CSV";
 
 pub struct Gradebook {
-    table: Table,
-    layout: Layout,
+    /// The cells stay bytes, so that a sheet in a spreadsheet's own code page comes back as it was.
+    rows: Vec<ByteRecord>,
+    /// How the file was written, and its byte order mark if it had one.
+    format: WriterBuilder,
+    start: &'static str,
+    people: Vec<Person>,
+    /// The column that takes the marks, and its maximum as the sheet spells it.
+    column: usize,
+    maximum: String,
     /// Sentences that name the students who get no mark here, and say why.
     pub notes: Vec<String>,
 }
 
-/// The cells of a CSV file, and how the file was written. Cells stay bytes, so that a sheet in a
-/// spreadsheet's own code page comes back as it was.
-struct Table {
-    rows: Vec<ByteRecord>,
-    delimiter: u8,
-    has_byte_order_mark: bool,
-    has_crlf: bool,
-}
-
-/// Where a sheet has its students and their marks.
-struct Layout {
-    people: Vec<Person>,
-    column: usize,
-    maximum: f64,
-    /// The sheet's own, which follows the teacher's language.
-    decimal_mark: char,
-}
-
+/// A student's row in the sheet.
 struct Person {
     row: usize,
     id: String,
@@ -66,38 +53,36 @@ impl Gradebook {
     /// Reads the sheet and pairs its rows with the `students`. `column` is a header, if the teacher
     /// named one.
     pub fn read(bytes: &[u8], column: Option<&str>, students: &[Student]) -> Result<Self> {
-        let table = Table::read(bytes);
-        let layout = Layout::find(&table, column)?;
-        let mut book = Self { table, layout, notes: Vec::new() };
+        let text = decode(bytes);
+        // The delimiter is the one that gives the first rows the most cells.
+        let delimiter = b"\t;,".iter().copied().max_by_key(|&delimiter| {
+            records(&text, delimiter).take(3).map(|row| row.len()).sum::<usize>()
+        });
+        let delimiter = delimiter.unwrap_or(b',');
+        let mut format = WriterBuilder::new();
+        format.delimiter(delimiter).flexible(true);
+        if text.split(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r")) {
+            format.terminator(Terminator::CRLF);
+        }
+        let rows: Vec<_> = records(&text, delimiter).collect();
+        let (people, column, maximum) = find_layout(&rows, column)?;
+        // Decoding changes the bytes only after a byte order mark.
+        let start = if text == bytes { "" } else { "\u{feff}" };
+        let mut book = Self { rows, format, start, people, column, maximum, notes: Vec::new() };
         book.pair(students)?;
         Ok(book)
     }
 
     fn pair(&mut self, students: &[Student]) -> Result<()> {
-        let people = &mut self.layout.people;
-        let mut by_id: HashMap<String, Vec<usize>> = HashMap::new();
-        let mut by_other_cell: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, person) in people.iter().enumerate() {
-            by_id.entry(person.id.clone()).or_default().push(index);
-            for column in 2..self.layout.column {
-                by_other_cell.entry(self.table.cell(person.row, column)).or_default().push(index);
-            }
-        }
-        let mut not_in_sheet = Vec::new();
+        let (mut absent, mut not_in_sheet, mut excused) = (Vec::new(), Vec::new(), Vec::new());
         for (submission, student) in students.iter().enumerate() {
-            let mut owners = by_id.get(&student.id);
-            // Moodle exports a group's work under the group's name and id, which may also be the id
-            // of some participant. The sheet has the group's name in each member's row.
-            let is_named_so = owners.is_some_and(|owners| people[owners[0]].name == student.name);
-            if student.export == Some(Export::Moodle) && !is_named_so {
-                owners = by_other_cell.get(&student.name).or(owners);
-            }
-            if owners.is_none() {
+            let owners = self.owners(student);
+            if owners.is_empty() {
                 not_in_sheet.push(describe(&student.name, &student.id));
             }
-            for &owner in owners.into_iter().flatten() {
-                let is_first = people[owner].submission.replace(submission).is_none();
-                ensure!(is_first, "two submissions have the id {}", quote_path(&people[owner].id));
+            for person in self.people.iter_mut().filter(|person| owners.contains(&person.row)) {
+                let is_first = person.submission.replace(submission).is_none();
+                ensure!(is_first, "two submissions have the id {}", quote_path(&person.id));
             }
         }
         ensure!(
@@ -105,14 +90,12 @@ impl Gradebook {
             "no id in this sheet is that of a submission; the sheet and the submissions must be \
              exported from the same assignment"
         );
-
-        let (mut absent, mut excused) = (Vec::new(), Vec::new());
-        for person in people {
-            if person.submission.is_none() {
-                absent.push(describe(&person.name, &person.id));
-            } else if self.table.cell(person.row, self.layout.column).eq_ignore_ascii_case("EX") {
-                excused.push(describe(&person.name, &person.id));
-                person.submission = None;
+        for Person { row, id, name, submission } in &mut self.people {
+            if submission.is_none() {
+                absent.push(describe(name, id));
+            } else if cell(&self.rows[*row], self.column).eq_ignore_ascii_case("EX") {
+                excused.push(describe(name, id));
+                *submission = None;
             }
         }
         for (names, heading) in [
@@ -127,65 +110,52 @@ impl Gradebook {
         Ok(())
     }
 
-    /// The sheet with a mark for each of the students' `scores`, which are out of 100.
-    pub fn filled(mut self, scores: &[Option<f64>]) -> Vec<u8> {
-        let Layout { people, column, maximum, decimal_mark } = self.layout;
-        for person in people {
-            let Some(score) = person.submission.and_then(|submission| scores[submission]) else {
-                continue;
-            };
-            let mark = format!("{:.2}", (score * maximum).round() / 100.0);
-            let mark = mark.replace('.', &decimal_mark.to_string());
-            let mut cells: Vec<&[u8]> = self.table.rows[person.row].iter().collect();
-            // A spreadsheet may drop the empty cells at the end of a row.
-            cells.resize(cells.len().max(column + 1), b"");
-            cells[column] = mark.as_bytes();
-            self.table.rows[person.row] = cells.into();
+    /// The rows of those who get the mark of the `student`'s submission.
+    fn owners(&self, student: &Student) -> Vec<usize> {
+        let (mut by_id, mut by_group, mut is_named_so) = (Vec::new(), Vec::new(), false);
+        for Person { row, id, name, .. } in &self.people {
+            if *id == student.id {
+                by_id.push(*row);
+                is_named_so |= *name == student.name;
+            }
+            let mut details = self.rows[*row].iter().take(self.column).skip(2);
+            if details.any(|cell| cell.trim_ascii() == student.name.as_bytes()) {
+                by_group.push(*row);
+            }
         }
-        self.table.bytes()
+        // Moodle exports a group's work under the group's name and id, which may also be the id of
+        // some participant. The sheet has the group's name in each member's row.
+        let is_group =
+            student.export == Some(Export::Moodle) && !is_named_so && !by_group.is_empty();
+        if is_group { by_group } else { by_id }
+    }
+
+    /// The sheet with a mark for each of the students' `scores`, which are out of 100.
+    pub fn filled(mut self, scores: &[Option<f64>]) -> Result<Vec<u8>> {
+        let maximum = number(&self.maximum).unwrap_or_default();
+        // The decimal mark follows the teacher's language.
+        let decimal_mark = self.maximum.rmatches(['.', ',']).next().unwrap_or(".");
+        for person in self.people {
+            let Some(score) = person.submission.and_then(|index| scores[index]) else { continue };
+            let mark =
+                format!("{:.2}", (score * maximum).round() / 100.0).replace('.', decimal_mark);
+            let mut cells: Vec<&[u8]> = self.rows[person.row].iter().collect();
+            // A spreadsheet may drop the empty cells at the end of a row.
+            cells.resize(cells.len().max(self.column + 1), b"");
+            cells[self.column] = mark.as_bytes();
+            self.rows[person.row] = cells.into();
+        }
+        let mut writer = self.format.from_writer(Vec::from(self.start));
+        for row in &self.rows {
+            writer.write_record(row)?;
+        }
+        Ok(writer.into_inner()?)
     }
 }
 
 fn describe(name: &str, id: &str) -> String {
     let text = if name == id { name.to_owned() } else { format!("{name} ({id})") };
     escape(text.as_bytes())
-}
-
-impl Table {
-    fn read(bytes: &[u8]) -> Self {
-        let text = decode(bytes);
-        // The delimiter is the one that gives the first rows the most cells.
-        let count_cells =
-            |delimiter: &u8| records(&text, *delimiter).take(3).map(|row| row.len()).sum::<usize>();
-        let delimiter = b"\t;,".iter().copied().max_by_key(count_cells).unwrap_or(b',');
-        let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        Self {
-            rows: records(&text, delimiter).collect(),
-            delimiter,
-            // Decoding changes the bytes only after a byte order mark.
-            has_byte_order_mark: text != bytes,
-            has_crlf: first_line.ends_with(b"\r"),
-        }
-    }
-
-    fn bytes(&self) -> Vec<u8> {
-        let mut bytes =
-            if self.has_byte_order_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
-        let line_end = if self.has_crlf { Terminator::CRLF } else { Terminator::Any(b'\n') };
-        let mut format = WriterBuilder::new();
-        format.delimiter(self.delimiter).terminator(line_end).flexible(true);
-        let mut writer = format.from_writer(&mut bytes);
-        for row in &self.rows {
-            writer.write_byte_record(row).expect("memory takes any row");
-        }
-        drop(writer);
-        bytes
-    }
-
-    /// The cell's text without the spaces around it. It is empty if there is no such cell.
-    fn cell(&self, row: usize, column: usize) -> String {
-        String::from_utf8_lossy(self.rows[row].get(column).unwrap_or_default()).trim().to_owned()
-    }
 }
 
 fn records(text: &[u8], delimiter: u8) -> impl Iterator<Item = ByteRecord> {
@@ -195,69 +165,68 @@ fn records(text: &[u8], delimiter: u8) -> impl Iterator<Item = ByteRecord> {
     format.from_reader(text).into_byte_records().flatten()
 }
 
-impl Layout {
-    /// `wanted` is the header that the teacher named, if any.
-    fn find(table: &Table, wanted: Option<&str>) -> Result<Self> {
-        let mut rows = 0..table.rows.len();
-        // A title above the header has only one cell.
-        let header =
-            rows.find(|&row| table.rows[row].iter().filter(|it| !it.is_empty()).count() > 2);
-        let header = header.context(UNKNOWN_LAYOUT)?;
-        let headers: Vec<String> =
-            (0..table.rows[header].len()).map(|it| table.cell(header, it)).collect();
-        let named =
-            |name: &str| headers.iter().position(|header| header.eq_ignore_ascii_case(name));
-
-        // Only Canvas has a row of maximums.
-        let points = rows.clone().find(|&row| table.cell(row, 0).contains("Points Possible"));
-        let (id_column, name_column) = match points {
-            Some(_) => (named("ID").context(UNKNOWN_LAYOUT)?, 0),
-            None => (named("Identifier").unwrap_or(0), 1),
-        };
-        let mut people = Vec::new();
-        for row in rows {
-            let cell = table.cell(row, id_column);
-            let word = cell.trim_end_matches(|letter: char| letter.is_ascii_digit());
-            if word != cell && word.is_empty() == points.is_some() {
-                let (id, name) = (cell[word.len()..].to_owned(), table.cell(row, name_column));
-                people.push(Person { row, id, name, submission: None });
-            }
-        }
-        let first = people.first().context(UNKNOWN_LAYOUT)?.row;
-        let maximum_of = |column: usize| match points {
-            Some(points) => table.cell(points, column),
-            None => table.cell(first, named("Maximum Grade").unwrap_or(column + 1)),
-        };
-
-        let mut columns: Vec<usize> = (0..headers.len()).collect();
-        match (points, named("Grade")) {
-            (Some(_), _) => columns.retain(|&column| number(&maximum_of(column)).is_some()),
-            (None, Some(column)) => columns = vec![column],
-            (None, None) => columns.retain(|&column| is_moodles_grade(table, &people, column)),
-        }
-        let column = choose(&headers, &columns, wanted)?;
-        let text = maximum_of(column);
-        let maximum = number(&text).filter(|&maximum| maximum > 0.0);
-        let maximum = maximum.with_context(|| {
-            format!(
-                "the column {} has no maximum to scale the marks to",
-                quote_path(&headers[column])
-            )
-        })?;
-        let decimal_mark = text.chars().rfind(|mark| ['.', ','].contains(mark)).unwrap_or('.');
-        Ok(Self { people, column, maximum, decimal_mark })
-    }
+/// A cell's text without the spaces around it. It is empty if there is no such cell.
+fn cell(row: &ByteRecord, column: usize) -> String {
+    String::from_utf8_lossy(row.get(column).unwrap_or_default()).trim().to_owned()
 }
 
-/// Whether `column` holds only marks, and the next one holds the same number for everyone.
-fn is_moodles_grade(table: &Table, people: &[Person], column: usize) -> bool {
-    let maximum = table.cell(people[0].row, column + 1);
-    number(&maximum).is_some()
-        && people.iter().all(|person| {
-            let mark = table.cell(person.row, column);
-            (mark.is_empty() || number(&mark).is_some())
-                && table.cell(person.row, column + 1) == maximum
-        })
+/// Finds the students, the column for their marks, and its maximum. `wanted` is the header that the
+/// teacher named, if any.
+fn find_layout(rows: &[ByteRecord], wanted: Option<&str>) -> Result<(Vec<Person>, usize, String)> {
+    // A title above the header has only one cell.
+    let header = rows.iter().find(|row| row.iter().filter(|it| !it.is_empty()).count() > 2);
+    let header = header.context(UNKNOWN_LAYOUT)?;
+    let headers: Vec<_> = (0..header.len()).map(|column| cell(header, column)).collect();
+    let named = |name| headers.iter().position(|header| header.eq_ignore_ascii_case(name));
+
+    // Only Canvas has a row of maximums.
+    let points = rows.iter().find(|row| cell(row, 0).contains("Points Possible"));
+    let (id_column, name_column) = match points {
+        Some(_) => (named("ID").context(UNKNOWN_LAYOUT)?, 0),
+        None => (named("Identifier").unwrap_or(0), 1),
+    };
+    let mut people = Vec::new();
+    for (row, cells) in rows.iter().enumerate().skip_while(|(_, cells)| *cells != header).skip(1) {
+        // Canvas's id stands alone, and Moodle's follows a word.
+        let text = cell(cells, id_column);
+        let (word, id) = text.split_at(text.trim_end_matches(|it: char| it.is_ascii_digit()).len());
+        if !id.is_empty() && word.is_empty() == points.is_some() {
+            people.push(Person {
+                row,
+                id: id.into(),
+                name: cell(cells, name_column),
+                submission: None,
+            });
+        }
+    }
+    let first = &rows[people.first().context(UNKNOWN_LAYOUT)?.row];
+    let maximum_of = |column| match points {
+        Some(points) => cell(points, column),
+        None => cell(first, named("Maximum Grade").unwrap_or(column + 1)),
+    };
+
+    let mut columns: Vec<usize> = (0..headers.len()).collect();
+    columns.retain(|&column| match (points, named("Grade")) {
+        (Some(_), _) => number(&maximum_of(column)).is_some(),
+        (None, Some(grade)) => column == grade,
+        (None, None) => people.iter().all(|it| is_moodles_grade(&rows[it.row], first, column)),
+    });
+    let column = choose(&headers, &columns, wanted)?;
+    let (maximum, header) = (maximum_of(column), quote_path(&headers[column]));
+    ensure!(
+        number(&maximum) > Some(0.0),
+        "the column {header} has no maximum to scale the marks to"
+    );
+    Ok((people, column, maximum))
+}
+
+/// Whether a student's `row` has a mark or nothing in `column`, and beside it the same number as the
+/// `first` student's row has.
+fn is_moodles_grade(row: &ByteRecord, first: &ByteRecord, column: usize) -> bool {
+    let (mark, maximum) = (cell(row, column), cell(row, column + 1));
+    (mark.is_empty() || number(&mark).is_some())
+        && number(&maximum).is_some()
+        && maximum == cell(first, column + 1)
 }
 
 /// The column that the teacher `wanted`, or else the only one of the `likely` columns.
@@ -271,14 +240,14 @@ fn choose(headers: &[String], likely: &[usize], wanted: Option<&str>) -> Result<
         return Ok(column);
     }
     ensure!(!likely.is_empty(), "no column has a number for its maximum, to scale the marks to");
-    let names: Vec<String> = likely.iter().map(|&column| quote_path(&headers[column])).collect();
+    let names: Vec<_> = likely.iter().map(|&column| quote_path(&headers[column])).collect();
     bail!("say with `--column` which column takes the marks: {}", names.join(", "))
 }
 
 /// Canvas's `Lab 3 (901)` is also called `Lab 3` and `901`.
 fn is_called(header: &str, name: &str) -> bool {
     let (header, name) = (header.to_lowercase(), name.trim().to_lowercase());
-    let title_and_id = header.strip_suffix(')').and_then(|header| header.rsplit_once(" ("));
+    let title_and_id = header.trim_end_matches(')').rsplit_once(" (");
     header == name
         || title_and_id.is_some_and(|(title, id)| is_number(id) && (title == name || id == name))
 }

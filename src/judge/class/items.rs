@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
-use super::names::{ending, file_name, is_library, is_litter};
+use super::names::{ending, is_library, is_litter};
 use crate::runner::Scratch;
 use crate::system::threads::lock;
 use crate::text::quote_path;
@@ -27,6 +27,9 @@ const MAX_NESTED_FOLDERS: usize = 100;
 pub struct Item {
     /// The path as the teacher knows it. A zip stands in it like a folder: `class.zip/a/main.py`.
     pub path: PathBuf,
+    /// The name that the student gave the item. It is the end of `path`, unless an export or a
+    /// [`Student`](super::Student) says otherwise.
+    pub name: PathBuf,
     kind: Kind,
     /// The zip that the item lies in, if any.
     zip: Option<Arc<Zip>>,
@@ -53,26 +56,28 @@ struct Zip {
 }
 
 impl Item {
+    fn new(path: &Path, kind: Kind, zip: Option<Arc<Zip>>) -> Self {
+        Self { path: path.into(), name: path.file_name().unwrap_or_default().into(), kind, zip }
+    }
+
     /// A link at `path` is followed, since the teacher named it. No link below it is.
     pub fn on_disk(path: &Path) -> Self {
         // An empty path stands for the current folder.
-        let kind = Kind::of(Path::new(".").join(path).metadata());
-        Self { path: path.to_owned(), kind, zip: None }
+        Self::new(path, Kind::of(Path::new(".").join(path).metadata()), None)
     }
 
-    /// The zip `file`, which the teacher knows as `path`, as the folder that it holds.
-    fn unzipped(path: &Path, file: File) -> Result<Self> {
+    /// The folder that this zip holds. `file` has the zip's bytes.
+    fn unzipped(&self, file: File) -> Result<Self> {
         let archive = ZipArchive::new(file)?;
-        let entries = archive.metadata();
+        let (entries, mut quota) = (archive.metadata(), ZIP_QUOTA);
         let mut folders: HashMap<PathBuf, Listing> = HashMap::new();
-        let mut quota = ZIP_QUOTA;
         for index in 0..entries.len() {
             let entry = entries.entry(index)?;
             // Some of Windows's tools write backslashes.
             let name = entry.name()?.replace('\\', "/");
-            check_name(Path::new(&name))?;
-            quota.take(Path::new(&name), entry.size())?;
-            let kind = if name.ends_with('/') {
+            check_name(name.as_ref())?;
+            quota.take(name.as_ref(), entry.size())?;
+            let mut kind = if name.ends_with('/') {
                 Kind::Folder
             } else if entry.is_symlink() {
                 Kind::LeftOut
@@ -80,15 +85,16 @@ impl Item {
                 Kind::File { size: entry.size(), index }
             };
             // A zip need not list its folders, so each one on the way to an entry is added here.
-            let whole: PathBuf = path.join(name).components().collect();
-            for place in whole.ancestors().take_while(|&place| place != path) {
-                let parent = place.parent().unwrap_or(path).to_owned();
-                let kind = if place == whole { kind } else { Kind::Folder };
-                folders.entry(parent).or_default().insert(place.to_owned(), kind);
+            let mut path: PathBuf = self.path.join(name).components().collect();
+            while path != self.path {
+                let child = path.clone();
+                path.pop();
+                folders.entry(path.clone()).or_default().insert(child, kind);
+                kind = Kind::Folder;
             }
         }
-        let zip = Zip { archive: Mutex::new(archive), folders };
-        Ok(Self { path: path.to_owned(), kind: Kind::Folder, zip: Some(Arc::new(zip)) })
+        let zip = Arc::new(Zip { archive: Mutex::new(archive), folders });
+        Ok(Self { kind: Kind::Folder, zip: Some(zip), ..self.clone() })
     }
 
     pub fn is_folder(&self) -> bool {
@@ -109,7 +115,7 @@ impl Item {
         if let Some(zip) = &self.zip {
             listing = zip.folders.get(&self.path).cloned().unwrap_or_default();
         } else if self.is_zip() {
-            return Self::unzipped(&self.path, File::open(&self.path)?)?.list();
+            return self.unzipped(File::open(&self.path)?)?.list();
         } else if self.is_folder() {
             for entry in fs::read_dir(Path::new(".").join(&self.path))? {
                 let entry = entry?;
@@ -122,14 +128,10 @@ impl Item {
         for (path, kind) in listing {
             if !is_litter(&path) {
                 let kind = if is_cache || is_library(&path) { Kind::LeftOut } else { kind };
-                children.push(Self { path, kind, zip: self.zip.clone() });
+                children.push(Self::new(&path, kind, self.zip.clone()));
             }
         }
         Ok(children)
-    }
-
-    pub fn name(&self) -> String {
-        file_name(&self.path)
     }
 
     /// The first `limit` bytes of a file. One that cannot be read counts as empty here, and fails
@@ -146,6 +148,14 @@ impl Item {
             Some(zip) => io::copy(&mut lock(&zip.archive).by_index(index)?.take(limit), out),
             None => io::copy(&mut File::open(&self.path)?.take(limit), out),
         }
+    }
+
+    /// Copies a file into `copy`, but stops after the size that the quota has counted.
+    fn fill(&self, copy: io::Result<File>) -> Result<File> {
+        let mut copy = copy?;
+        let copied = self.write_to(&mut copy, self.size() + 1)?;
+        ensure!(copied <= self.size(), "it is larger than its zip says");
+        Ok(copy)
     }
 
     fn size(&self) -> u64 {
@@ -193,11 +203,11 @@ struct Quota {
 
 impl Quota {
     fn take(&mut self, path: &Path, size: u64) -> Result<()> {
-        self.files += 1;
-        self.bytes = self.bytes.saturating_add(size);
         let (path, Self { max_files, max_mib, files, bytes }) = (quote_path(path), *self);
-        ensure!(files <= max_files, "{path} is past the limit of {max_files} files and folders");
-        ensure!(bytes <= max_mib << 20, "{path} is past the limit of {max_mib} MiB");
+        ensure!(files < max_files, "{path} is past the limit of {max_files} files and folders");
+        ensure!(size <= (max_mib << 20) - bytes, "{path} is past the limit of {max_mib} MiB");
+        self.files += 1;
+        self.bytes += size;
         Ok(())
     }
 
@@ -227,12 +237,12 @@ pub struct Copies {
 }
 
 impl Copies {
-    /// Copies each item to its path inside the empty `folder`.
-    pub fn new(folder: Scratch, items: &[(PathBuf, Item)]) -> Self {
+    /// Copies the `items` into the empty `folder`.
+    pub fn new(folder: Scratch, items: &[Item]) -> Self {
         let (files, left_out, faults) = Default::default();
         let mut copies = Self { folder, files, left_out, faults, quota: STUDENT_QUOTA };
-        for (name, item) in items {
-            let added = check_name(name).and_then(|()| copies.add_within_quota(item, name, 0));
+        for item in items {
+            let added = copies.add_within_quota(item, &item.name, 0);
             copies.note_fault(added);
         }
         copies
@@ -242,42 +252,36 @@ impl Copies {
         self.faults.extend(result.err().map(|error| format!("{error:#}")));
     }
 
+    /// Takes all of `item` or none of it, since a part of a submission could earn a wrong mark.
     fn add_within_quota(&mut self, item: &Item, name: &Path, zips: usize) -> Result<()> {
+        check_name(&item.name)?;
         self.quota = self.quota.after(item)?;
         self.add(item, name, zips)
     }
 
     /// `zips` is the number of the student's zips that `item` lies in.
     fn add(&mut self, item: &Item, name: &Path, zips: usize) -> Result<()> {
-        let place = self.folder.path().join(name);
+        let place = self.folder.join(name);
         if item.kind == Kind::LeftOut {
             self.left_out.push(name.to_owned());
         } else if item.is_folder() {
             // A makefile may count on an empty folder.
-            fs::create_dir_all(&place)?;
+            fs::create_dir_all(place)?;
             for child in item.children()? {
-                let own_name = name.join(child.path.file_name().unwrap_or_default());
-                let added = self.add(&child, &own_name, zips);
+                let added = self.add(&child, &name.join(&child.name), zips);
                 self.note_fault(added);
             }
         } else if item.is_zip() {
             let path = quote_path(&item.path);
             ensure!(zips < MAX_NESTED_ZIPS, "{path} is past the limit of {MAX_NESTED_ZIPS} zips");
-            let file = fill(tempfile::tempfile_in(&self.folder)?, item)?;
-            let folder = Item::unzipped(&item.path, file).with_context(|| item.cannot_read())?;
-            self.add_within_quota(&folder, name, zips + 1)?;
+            let folder = item.fill(tempfile::tempfile_in(&*self.folder));
+            let folder = folder.and_then(|copy| item.unzipped(copy));
+            self.add_within_quota(&folder.with_context(|| item.cannot_read())?, name, zips + 1)?;
         } else {
             fs::create_dir_all(place.parent().unwrap_or(&place))?;
-            fill(File::create_new(&place).with_context(|| item.cannot_read())?, item)?;
+            item.fill(File::create_new(place)).with_context(|| item.cannot_read())?;
             self.files.insert(name.to_owned(), item.path.clone());
         }
         Ok(())
     }
-}
-
-/// Copies `item` into `file`, but stops after the size that the quota has counted.
-fn fill(mut file: File, item: &Item) -> Result<File> {
-    let size = item.write_to(&mut file, item.size() + 1).with_context(|| item.cannot_read())?;
-    ensure!(size <= item.size(), "{} is larger than its zip says", quote_path(&item.path));
-    Ok(file)
 }

@@ -23,9 +23,9 @@ mod roster;
 #[cfg(test)]
 mod tests;
 
-pub use build::{Builder, RunCommand};
+pub use build::RunCommand;
 pub use dispute::disputed_student;
 pub use exports::Export;
 pub use gradebook::Gradebook;
-pub use mark::{Evidence, Marker, Marks};
+pub use mark::{Credit, Evidence, Marker, Marks};
 pub use roster::{Class, Student};

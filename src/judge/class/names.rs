@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::items::Item;
 use crate::formats::Language;
+use crate::text::search::is_among;
 
 /// The endings of common languages that the judge cannot build.
 const OTHER_LANGUAGES: &str = "adb asm awk bas bash clj cob cr cs d dart elm erl ex exs f f90 f95 \
@@ -25,7 +26,7 @@ pub fn family(path: &Path) -> Option<Language> {
 
 /// Whether the file is source code, also in a language that the judge cannot build.
 pub fn is_source(path: &Path) -> bool {
-    family(path).is_some() || is_listed(OTHER_LANGUAGES, &ending(path))
+    family(path).is_some() || is_among(&ending(path), OTHER_LANGUAGES)
 }
 
 /// In lower case and without its dot. Empty if there is none.
@@ -42,38 +43,39 @@ pub fn file_name(path: &Path) -> String {
 }
 
 pub fn is_header(path: &Path) -> bool {
-    is_listed(HEADERS, &ending(path))
+    is_among(&ending(path), HEADERS)
 }
 
 /// Whether an archiver, an editor or the system made this, so that it is nobody's work.
 pub fn is_litter(path: &Path) -> bool {
     let name = file_name(path);
     name.starts_with("._")
-        || is_listed("__MACOSX __pycache__ .DS_Store .git .hg .svn desktop.ini Thumbs.db", &name)
+        || is_among(&name, "__MACOSX __pycache__ .DS_Store .git .hg .svn desktop.ini Thumbs.db")
 }
 
 /// Whether `child` is hidden, or is what a teacher keeps beside a class.
 pub fn is_side_file(child: &Item) -> bool {
-    let is_table = is_listed("csv json ods xlsx", &ending(&child.path));
-    let is_read_me = stem(&child.path).eq_ignore_ascii_case("readme") && !is_source(&child.path);
-    child.name().starts_with('.') || !child.is_folder() && (is_table || is_read_me)
+    let name = &child.name;
+    let is_table = is_among(&ending(name), "csv json ods xlsx");
+    let is_read_me = stem(name).eq_ignore_ascii_case("readme") && !is_source(name);
+    file_name(name).starts_with('.') || !child.is_folder() && (is_table || is_read_me)
 }
 
 /// Whether `child` is something to read, such as a report.
 pub fn is_document(child: &Item) -> bool {
-    !child.is_folder() && is_listed("doc docx htm html md odt pdf rtf txt", &ending(&child.path))
+    !child.is_folder() && is_among(&ending(&child.path), "doc docx htm html md odt pdf rtf txt")
 }
 
 /// Whether this is a folder of other people's code, which may hold many thousands of files.
 pub fn is_library(path: &Path) -> bool {
-    is_listed("node_modules site-packages", &file_name(path))
+    is_among(&file_name(path), "node_modules site-packages")
 }
 
 /// Whether the source file at this path in a student's folder is probably there to test or to build
 /// another, or was made by a tool.
 pub fn is_scaffolding(path: &Path) -> bool {
     for folder in path.ancestors().skip(1).map(file_name) {
-        if is_listed(SIDE_FOLDERS, &folder)
+        if is_among(&folder, SIDE_FOLDERS)
             || folder.starts_with('.')
             || folder.starts_with("cmake-build-")
         {
@@ -85,10 +87,6 @@ pub fn is_scaffolding(path: &Path) -> bool {
     stem.starts_with("test_")
         || stem.starts_with('.')
         || ends.iter().any(|end| stem.ends_with(end) && stem != *end)
-        || is_listed("build.rs conftest.py gradlew mvnw setup.py", &file_name(path))
-        || is_listed("bash d kts ps1 sh", &ending(path))
-}
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+        || is_among(&file_name(path), "build.rs conftest.py gradlew mvnw setup.py")
+        || is_among(&ending(path), "bash d kts ps1 sh")
 }

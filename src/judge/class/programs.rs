@@ -5,14 +5,15 @@
 //! parts it needs: the tests have the last word on the first, and the compiler on the second.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::items::Item;
-use super::names::{family, is_header, is_scaffolding, stem};
+use super::names::{family, is_header, is_scaffolding, is_source, stem};
 use crate::formats::Language;
 use crate::runner::Code;
 use crate::text::decode;
+use crate::text::search::contains;
 
 /// How much of a file is searched for `main` and for the names of other files.
 const SEARCHED_BYTES: u64 = 1 << 20;
@@ -22,36 +23,36 @@ pub struct Sources(Vec<Source>);
 struct Source {
     /// The file's path in its student's folder.
     name: PathBuf,
+    stem: String,
     /// `None` for a language that the judge cannot build.
     family: Option<Language>,
     is_scaffolding: bool,
     has_main: bool,
-    /// The indexes of the files of its family whose names this file holds.
-    mentions: BTreeSet<usize>,
+    /// The words in this file that are the stem of some source file.
+    words: HashSet<String>,
+}
+
+impl Source {
+    fn mentions(&self, other: &Self) -> bool {
+        self.words.contains(&other.stem) && self.family == other.family && self.name != other.name
+    }
 }
 
 impl Sources {
-    /// `files` are source files, each with the path that its student gave it.
-    pub fn read(files: &[(PathBuf, Item)]) -> Self {
-        let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, (name, _)) in files.iter().enumerate() {
-            by_stem.entry(stem(name)).or_default().push(index);
-        }
+    /// Reads the source files among the `items`.
+    pub fn read(items: &[Item]) -> Self {
+        let files = items.iter().filter(|item| !item.is_folder() && is_source(&item.name));
+        let stems: HashSet<_> = files.clone().map(|file| stem(&file.name)).collect();
         let mut sources = Vec::new();
-        for (name, item) in files {
-            let (text, language) = (decode(&item.start(SEARCHED_BYTES)), family(name));
-            let is_script = is_scripted(language);
-            let mut mentions = BTreeSet::new();
-            for word in possible_names(&String::from_utf8_lossy(&text), is_script) {
-                mentions.extend(by_stem.get(word).into_iter().flatten());
-            }
-            mentions.retain(|&it: &usize| it != sources.len() && family(&files[it].0) == language);
+        for file @ Item { name, .. } in files {
+            let (text, family) = (decode(&file.start(SEARCHED_BYTES)), family(name));
             sources.push(Source {
                 name: name.clone(),
-                family: language,
+                stem: stem(name),
+                family,
                 is_scaffolding: is_scaffolding(name),
-                has_main: !is_script && !is_header(name) && defines_main(&text),
-                mentions,
+                has_main: !is_scripted(family) && !is_header(name) && defines_main(&text),
+                words: &possible_names(&text, family) & &stems,
             });
         }
         Self(sources)
@@ -63,28 +64,25 @@ impl Sources {
 
     /// A script that another imports, if there is one.
     pub fn module(&self) -> Option<PathBuf> {
-        let scripts = self.0.iter().filter(|source| is_scripted(source.family));
-        let index = scripts.flat_map(|script| &script.mentions).next()?;
-        Some(self.0[*index].name.clone())
+        let mut scripts = self.0.iter().filter(|source| is_scripted(source.family));
+        let module = scripts.find(|script| self.0.iter().any(|other| other.mentions(script)))?;
+        Some(module.name.clone())
     }
 
     /// The files at which a program may start, each with whether that is likely. It is not for a
     /// test, for a tool's file, or for a script that another imports.
     pub fn starts(&self) -> Vec<(PathBuf, bool)> {
-        let (mut imported, mut families_with_main) = (HashSet::<usize>::new(), Vec::new());
-        for source in self.0.iter().filter(|source| !source.is_scaffolding) {
-            imported.extend(&source.mentions);
-            if source.has_main && source.family.is_some() {
-                families_with_main.push(source.family);
-            }
-        }
+        let mains = self.0.iter().filter(|source| source.has_main && !source.is_scaffolding);
         let mut starts = Vec::new();
-        for (index, source) in self.0.iter().enumerate() {
+        for source in &self.0 {
             // Where no file of a language has `main`, each is tried: it is a script, or else its
             // compiler tells the student what is missing.
-            let is_start = source.has_main || !families_with_main.contains(&source.family);
-            if is_start && !is_header(&source.name) && stem(&source.name) != "__init__" {
-                let is_module = is_scripted(source.family) && imported.contains(&index);
+            let is_start = source.has_main
+                || source.family.is_none()
+                || mains.clone().all(|main| main.family != source.family);
+            if is_start && !is_header(&source.name) && source.stem != "__init__" {
+                let is_module = is_scripted(source.family)
+                    && self.0.iter().any(|other| !other.is_scaffolding && other.mentions(source));
                 starts.push((source.name.clone(), !source.is_scaffolding && !is_module));
             }
         }
@@ -94,30 +92,22 @@ impl Sources {
     /// The sets of parts to build `main` with, the likeliest first: those that it mentions, directly
     /// or through others; then none; then all. So neither a draft that does not compile, nor a `.cpp`
     /// file that `main` includes, fails a program that is right.
-    pub fn attempts(&self, main: &Path) -> Vec<Vec<PathBuf>> {
-        let main = self.0.iter().position(|source| source.name == main).expect("it is a start");
-        let others = self.neighbours(main);
-        let (mut reached, mut unvisited) = (HashSet::new(), vec![main]);
+    pub fn attempts(&self, main: &Path) -> Vec<BTreeSet<&PathBuf>> {
+        let main = self.0.iter().find(|source| source.name == main).expect("it is a start");
+        let mut others = self.neighbours(main);
+        // A header or a module is read only if it is needed, so it harms no attempt.
+        let harmless =
+            others.iter().filter(|it| is_header(&it.name) || !lists_its_files(it.family));
+        let fewest: BTreeSet<_> = harmless.map(|source| &source.name).collect();
+        let (mut mentioned, mut unvisited) = (fewest.clone(), vec![main]);
         while let Some(file) = unvisited.pop() {
-            let mentions = self.0[file].mentions.iter();
-            unvisited.extend(mentions.filter(|&it| others.contains(it) && reached.insert(*it)));
-        }
-        let (mut mentioned, mut fewest, mut all) = (Vec::new(), Vec::new(), Vec::new());
-        for index in others {
-            let Source { name, family, has_main, .. } = &self.0[index];
-            // A header or a module is read only if it is needed, so it harms no attempt.
-            let is_harmless = is_header(name) || !lists_its_files(*family);
-            let is_mentioned = is_harmless || reached.contains(&index);
-            if is_harmless {
-                fewest.push(name.clone());
-            }
-            if is_mentioned {
-                mentioned.push(name.clone());
-            }
-            if is_mentioned || !has_main {
-                all.push(name.clone());
+            for other in others.extract_if(.., |other| file.mentions(other)) {
+                mentioned.insert(&other.name);
+                unvisited.push(other);
             }
         }
+        let mut all = mentioned.clone();
+        all.extend(others.iter().filter(|other| !other.has_main).map(|other| &other.name));
         let mut attempts = Vec::new();
         for parts in [mentioned, fewest, all] {
             if !attempts.contains(&parts) {
@@ -129,16 +119,15 @@ impl Sources {
 
     /// The other files of the language of `main`. Of two files that a compiler would know by one
     /// name, such as `Board.java` and `old/Board.java`, the one nearer to `main` is meant.
-    fn neighbours(&self, main: usize) -> BTreeSet<usize> {
-        let Source { name: main_name, family, .. } = &self.0[main];
-        let mut others: Vec<usize> = (0..self.0.len()).collect();
-        others.retain(|&other| other != main && self.0[other].family == *family);
-        others.sort_by_key(|&other| {
-            Reverse(self.0[other].name.iter().zip(main_name).take_while(|(a, b)| a == b).count())
+    fn neighbours(&self, main: &Source) -> Vec<&Source> {
+        let mut others: Vec<_> =
+            self.0.iter().filter(|it| it.family == main.family && it.name != main.name).collect();
+        others.sort_by_key(|other| {
+            Reverse(other.name.iter().zip(&main.name).take_while(|(a, b)| a == b).count())
         });
-        let mut names = HashSet::from([main_name.file_name()]);
-        others.retain(|&it| !lists_its_files(*family) || names.insert(self.0[it].name.file_name()));
-        others.into_iter().collect()
+        let mut names = HashSet::from([main.name.file_name()]);
+        others.retain(|it| !lists_its_files(it.family) || names.insert(it.name.file_name()));
+        others
     }
 }
 
@@ -151,11 +140,10 @@ fn lists_its_files(family: Option<Language>) -> bool {
 /// none of its `siblings`.
 pub fn stands_alone(file: &Item, siblings: &[Item]) -> bool {
     let text = decode(&file.start(SEARCHED_BYTES));
-    let text = String::from_utf8_lossy(&text);
-    let names = possible_names(&text, is_scripted(family(&file.path)));
+    let names = possible_names(&text, family(&file.path));
     let signs = ["include \"", "include\"", "include!", "#[path", "sys.path", "../"];
-    !signs.iter().any(|sign| text.contains(sign))
-        && siblings.iter().all(|it| it.path == file.path || !names.contains(&*stem(&it.path)))
+    !signs.iter().any(|sign| contains(&text, sign))
+        && siblings.iter().all(|it| it.path == file.path || !names.contains(&stem(&it.path)))
 }
 
 /// Whether a program starts at the top of a file, and not at a function `main`.
@@ -165,10 +153,13 @@ fn is_scripted(family: Option<Language>) -> bool {
 
 /// The words of `text` that may name another file. In a script, only the lines of imports are read.
 /// In any other language, the word `main` is taken for the function and not for a file.
-fn possible_names(text: &str, is_script: bool) -> HashSet<&str> {
-    let mut words = HashSet::new();
-    for line in text.split(['\n', '\r']).filter(|line| !is_script || is_import(line)) {
-        words.extend(line.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '-'));
+fn possible_names(text: &[u8], family: Option<Language>) -> HashSet<String> {
+    let (is_script, mut words) = (is_scripted(family), HashSet::new());
+    for line in
+        String::from_utf8_lossy(text).split(['\n', '\r']).filter(|it| !is_script || is_import(it))
+    {
+        let parts = line.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '-');
+        words.extend(parts.map(String::from));
     }
     if !is_script {
         words.remove("main");

@@ -70,24 +70,23 @@ impl Tool {
         let manifest = folder.join(file);
         let home = manifest.parent().unwrap_or(folder);
         let words: Vec<_> = self.command.split(' ').map(|word| with_path(word, home)).collect();
-        let variables: Vec<_> =
-            self.variables.iter().map(|&(name, value)| (name, with_path(value, home))).collect();
+        let variables = self.variables.iter().map(|&(name, value)| (name, with_path(value, home)));
         let (output, depth) = match self.output {
             Some(output) => (home.join(output), 1),
             None => (folder.to_owned(), usize::MAX),
         };
         let before = executables(&output, depth);
-        if let Err(error) = launcher.build_in(folder, &words, &variables, file) {
-            if let Some(error) = error.downcast_ref::<CompileError>()
-                && self.signs_of_lack.iter().any(|sign| error.says(sign))
-            {
-                bail!(NotJudged::Because(format!(
-                    "the build needs something that is not installed here: {}",
-                    error.gist()
-                )));
-            }
-            return Err(error);
+        let built = launcher.build_in(folder, &words, variables.collect(), file);
+        if let Err(error) = &built
+            && let Some(error) = error.downcast_ref::<CompileError>()
+            && self.signs_of_lack.iter().any(|sign| error.says(sign))
+        {
+            let gist = error.gist();
+            bail!(NotJudged::Because(format!(
+                "the build needs something that is not installed here: {gist}"
+            )));
         }
+        built?;
         let mut made = executables(&output, depth);
         made.retain(|path| !before.contains(path));
         Ok(made)

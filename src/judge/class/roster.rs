@@ -25,8 +25,8 @@ pub struct Student {
     pub path: PathBuf,
     /// Whether the teacher named the student's file, which may then be a compiled program.
     pub(super) is_named: bool,
-    /// What the student handed in, each with the path that the student gave it.
-    pub(super) items: Vec<(PathBuf, Item)>,
+    /// What the student handed in. A folder has no name, since it stands for all their work.
+    pub(super) items: Vec<Item>,
 }
 
 #[derive(Default)]
@@ -113,14 +113,20 @@ impl Class {
 
 impl Student {
     /// The student whose work is the file, the folder or the zip `item`.
-    pub(super) fn of(item: Item, is_named: bool) -> Self {
-        let path = item.path.clone();
-        let (name, own_name) = if item.is_folder() {
-            (item.name(), PathBuf::new())
-        } else {
-            (stem(&path), item.name().into())
-        };
-        Self { id: name.clone(), name, export: None, path, is_named, items: vec![(own_name, item)] }
+    pub(super) fn of(mut item: Item, is_named: bool) -> Self {
+        let mut name = stem(&item.path);
+        if item.is_folder() {
+            name = file_name(&item.path);
+            item.name.clear();
+        }
+        Self {
+            id: name.clone(),
+            name,
+            export: None,
+            path: item.path.clone(),
+            is_named,
+            items: vec![item],
+        }
     }
 
     /// Whether the work is one source file on the disk, which no export has named.
@@ -160,37 +166,38 @@ fn is_addition(child: &Item) -> bool {
 /// One of the `children` that is no student by itself: a header, a makefile, a folder `src`, a
 /// script that another imports, `a_board.py` beside `a_main.py`, or `a (1).py` beside `a.py`.
 fn loose_part(children: &[Item], are_named: bool) -> Option<PathBuf> {
-    for child in children {
-        let is_part = if child.is_folder() {
-            ["include", "src"].contains(&child.name().as_str())
-        } else {
-            is_header(&child.path) || Tool::of(&child.path).is_some()
-        };
-        if is_part {
-            return Some(child.path.clone());
+    let mut paths = Vec::new();
+    for child @ Item { path, .. } in children {
+        if child.is_folder() {
+            if path.ends_with("include") || path.ends_with("src") {
+                return Some(path.clone());
+            }
+        } else if is_header(path) || Tool::of(path).is_some() {
+            return Some(path.clone());
+        } else if is_source(path) {
+            paths.push(path);
         }
     }
-    let sources = sources_among(children);
-    for (_, Item { path, .. }) in &sources {
+    for &path in &paths {
         let name = stem(path);
         let prefix = name.strip_suffix("main").or(name.strip_suffix("Main"));
         // Whoever names `main.cpp` and `slow.cpp` wants a row for each.
         let prefix = prefix.filter(|it| it.ends_with(['_', '-']) || it.is_empty() && !are_named);
         let Some(prefix) = prefix else { continue };
-        for (_, Item { path: other, .. }) in &sources {
+        for &other in &paths {
             if other != path && other.parent() == path.parent() && stem(other).starts_with(prefix) {
                 return Some(other.clone());
             }
         }
     }
-    second_try(&sources).or_else(|| Sources::read(&sources).module().filter(|_| !are_named))
+    second_try(children).or_else(|| Sources::read(children).module().filter(|_| !are_named))
 }
 
-/// A file such as `a (1).py` beside `a.py`, which is how a browser names a second download.
-fn second_try(sources: &[(PathBuf, Item)]) -> Option<PathBuf> {
-    let stems: HashSet<PathBuf> =
-        sources.iter().map(|(_, it)| it.path.with_extension("")).collect();
-    for (_, Item { path, .. }) in sources {
+/// A source file such as `a (1).py` beside `a.py`, which is how a browser names a second download.
+fn second_try(children: &[Item]) -> Option<PathBuf> {
+    let files = children.iter().filter(|child| !child.is_folder() && is_source(&child.name));
+    let stems: HashSet<_> = files.clone().map(|file| file.path.with_extension("")).collect();
+    for Item { path, .. } in files {
         if let Some((original, count)) = stem(path).rsplit_once(" (")
             && count.trim_end_matches(')').parse::<u8>().is_ok()
             && stems.contains(&path.with_file_name(original))
@@ -207,14 +214,14 @@ fn is_class(item: &Item) -> bool {
     if let [only] = &children[..] {
         return is_class(only);
     }
-    let sources = sources_among(&children);
-    let mut folders = children.clone();
-    folders.retain(|child| child.is_folder() || child.is_zip());
+    let (folders, mut sources): (Vec<_>, Vec<_>) =
+        children.iter().cloned().partition(|child| child.is_folder() || child.is_zip());
+    sources.retain(|file| is_source(&file.name));
     if folders.len() > sources.len().max(1) {
         // A makefile beside folders makes them a project, unless they hold the same names.
         return loose_part(&children, false).is_none() || !share_no_name(&folders);
     }
-    let has_main = sources.iter().any(|(name, _)| stem(name).eq_ignore_ascii_case("main"));
+    let has_main = sources.iter().any(|file| stem(&file.name).eq_ignore_ascii_case("main"));
     !has_main && second_try(&sources).is_none() && Sources::read(&sources).count_programs() > 1
 }
 
@@ -225,14 +232,8 @@ pub(super) fn work_in(item: &Item) -> Vec<Item> {
     children
 }
 
-/// The source files with their bare names, since the folders above a class say nothing about them.
-fn sources_among(children: &[Item]) -> Vec<(PathBuf, Item)> {
-    let sources = children.iter().filter(|child| !child.is_folder() && is_source(&child.path));
-    sources.map(|source| (source.name().into(), source.clone())).collect()
-}
-
 /// Whether no two of the `folders` hold something of the same name.
 fn share_no_name(folders: &[Item]) -> bool {
     let mut names = HashSet::new();
-    folders.iter().flat_map(work_in).all(|child| names.insert(child.name()))
+    folders.iter().flat_map(work_in).all(|child| names.insert(child.name))
 }

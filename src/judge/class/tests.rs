@@ -34,7 +34,7 @@ fn assert_refused<T>(result: Result<T>, reason: &str) {
 fn students(files: &[&str], arguments: &[&str]) -> Vec<String> {
     let mut lines = Vec::new();
     for student in class(files, arguments).unwrap().students {
-        let names: Vec<&str> = student.items.iter().map(|(it, _)| it.to_str().unwrap()).collect();
+        let names: Vec<&str> = student.items.iter().map(|it| it.name.to_str().unwrap()).collect();
         let line = format!("{}|{}|{}", student.name, student.id, names.join(","));
         lines.push(line.replace('\\', "/"));
     }
@@ -182,14 +182,15 @@ fn programs(files: &[(&str, &str)]) -> Vec<String> {
     for (index, (name, text)) in files.iter().enumerate() {
         let path = folder.path().join(index.to_string());
         fs::write(&path, text).unwrap();
-        items.push((PathBuf::from(name), Item::on_disk(&path)));
+        items.push(Item::on_disk(&path));
+        items[index].name = name.into();
     }
     let sources = Sources::read(&items);
     let mut lines = Vec::new();
     for (start, _) in sources.starts().into_iter().filter(|(_, is_likely)| *is_likely) {
         let parts = sources.attempts(&start).remove(0);
         let names: Vec<&str> =
-            [&start].into_iter().chain(&parts).flat_map(|it| it.to_str()).collect();
+            [&start].into_iter().chain(parts).flat_map(|it| it.to_str()).collect();
         lines.push(names.join(" + "));
     }
     lines
@@ -251,7 +252,7 @@ fn fill(sheet: &[u8], column: Option<&str>) -> Result<(Vec<u8>, Vec<String>)> {
     let students = class(&files.each_ref().map(String::as_str), &[""]).unwrap().students;
     let gradebook = Gradebook::read(sheet, column, &students)?;
     let notes = gradebook.notes.clone();
-    Ok((gradebook.filled(&[Some(96.7), None, Some(50.0)]), notes))
+    Ok((gradebook.filled(&[Some(96.7), None, Some(50.0)])?, notes))
 }
 
 #[test]

@@ -187,7 +187,7 @@ pub fn add_lines(finding: &mut Finding, referee: &Referee<'_>, input: &[u8]) -> 
         clues.extend(clue);
     }
     if matches!(finding.verdict, Crash | TimeLimit | MemoryLimit | Flaky) {
-        clues.extend(sanitized.compiler_warnings()?);
+        clues.extend(sanitized.compiler_warnings());
     }
     let lines: Vec<String> = clues.iter().map(Clue::to_string).collect();
     if finding.blamed.is_none() && !lines.is_empty() {

@@ -9,25 +9,20 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::{Build, EXECUTABLE, SourceFile, Variables, words};
-use crate::formats::Language;
-use crate::runner::launcher::Launcher;
-use crate::runner::redirect::rewrite;
+use super::{Build, EXECUTABLE, SourceFile, words, words_and};
+use crate::runner::folder::CANNOT_WRITE;
+use crate::runner::launcher::{Launcher, Variables};
 
+const SHIM: (&str, &str) = ("shim.go", include_str!("../shims/shim.go"));
 const USUAL_PACKAGES: &str = "bufio bytes container/heap container/list encoding/hex fmt io \
     io/ioutil log math math/bits math/rand os sort strconv strings";
 
 impl Build<'_> {
-    pub(super) fn go(&mut self, files: &[SourceFile]) -> Result<bool> {
-        let mut command = words(&format!("go build -o {EXECUTABLE}"));
-        for file in files.iter().filter(|file| file.is_in(Language::Go)) {
-            command.push(self.add_rewritten_copy(file, ".go", rewrite::in_go)?);
-        }
-        if self.has_shim {
-            self.add_file("shim.go", include_str!("../shims/shim.go"))?;
-            command.push("shim.go".into());
-        }
-        self.attempt(&command, &variables(self.launcher, self.folder.path())?)
+    pub(super) fn go(&mut self, files: &[SourceFile]) -> Result<()> {
+        let copies = self.add_rewritten_copies(files, SHIM)?;
+        let command = words_and(&format!("go build -o {EXECUTABLE}"), &copies);
+        self.compile(&command, variables(self.launcher, &self.folder)?)?;
+        Ok(())
     }
 }
 
@@ -37,23 +32,19 @@ pub fn variables(launcher: &Launcher, folder: &Path) -> Result<Variables> {
     let own = tempfile::Builder::new().prefix(".go").tempdir_in(folder)?.keep();
     let command = words(&format!("go build {USUAL_PACKAGES}"));
     if let Some(library) = launcher.cached(&[], &command, "library") {
-        copy_folder(&library, &own.join("cache")).context("cannot write to the scratch folder")?;
+        copy_folder(&library, &own).context(CANNOT_WRITE)?;
     }
-    Ok(vec![
-        ("GOCACHE", own.join("cache").into()),
-        // Go ignores a `go.mod` that lies in the temporary folder itself.
-        ("TMPDIR", own.clone().into()),
-        // Otherwise Go would count its uses, and keep its modules, under the home folder.
-        ("XDG_CONFIG_HOME", own.clone().into()),
-        ("GOPATH", own.into()),
-    ])
+    // Go would otherwise count its uses and keep its modules under the home folder. It would also
+    // ignore a `go.mod` that lies in the temporary folder itself.
+    let names = ["GOCACHE", "GOPATH", "TMPDIR", "XDG_CONFIG_HOME"];
+    Ok(names.map(|name| (name, own.clone().into())).into())
 }
 
 fn copy_folder(original: &Path, copy: &Path) -> Result<()> {
     for entry in WalkDir::new(original).into_iter().flatten() {
         let path = copy.join(entry.path().strip_prefix(original)?);
         if entry.file_type().is_dir() {
-            fs::create_dir(path)?;
+            fs::create_dir_all(path)?;
         } else {
             fs::copy(entry.path(), path)?;
         }

@@ -2,104 +2,83 @@
 
 use anyhow::Result;
 
-use super::{Build, Objection, SourceFile, Words, words};
-use crate::formats::Language;
+use super::{Build, Objection, SourceFile, first_to_compile, words, words_and};
+use crate::formats::Rules;
 use crate::runner::redirect::lexer::Code;
-use crate::runner::redirect::rewrite;
 use crate::text::quote_path;
 
-/// Without its optimising compiler, the virtual machine takes half the CPU time for a short job.
-const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
+/// Without its optimising compiler, the virtual machine takes half the CPU time for a short job. A
+/// long job takes longer than on the judge.
+pub const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
 /// Without `-UsePerfData`, Java writes to the system's temporary folder. With `stringConcat`, a
 /// program does not generate the code for its `+` on strings anew in each run.
 const JAVAC: &str = "javac -J-XX:-UsePerfData -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 \
     -XDstringConcat=inline -nowarn -d classes";
 const KOTLINC: &str = if cfg!(windows) { "kotlinc.bat" } else { "kotlinc" };
-const SHIM: &str = "super2048/Shim.java";
+const SHIM: (&str, &str) = ("super2048/Shim.java", include_str!("../shims/Shim.java"));
 
 impl Build<'_> {
-    pub(super) fn java(&mut self, files: &[SourceFile]) -> Result<bool> {
-        // Any byte is valid Latin-1, so comments in an unknown encoding do no harm.
-        let is_utf8 = files.iter().all(|file| str::from_utf8(&file.text).is_ok());
-        let encoding = if is_utf8 { "UTF-8" } else { "ISO-8859-1" };
-        let mut command = words(&format!("{JAVAC} -encoding {encoding}"));
-        for file in files.iter().filter(|file| file.is_in(Language::Java)) {
-            // The compiler wants a file to be named after its public class.
-            let class = Names::find(&Code::new(&file.text)).public_class;
-            let ending = format!("/{}.java", class.as_deref().unwrap_or("Main"));
-            command.push(self.add_rewritten_copy(file, &ending, rewrite::in_java)?);
-        }
-        command.extend(self.add_java_shim()?);
-
-        let names = Names::find(&Code::new(&files[0].text));
-        self.use_the_jvm();
-        self.run.extend(["-cp".into(), self.folder.path().join("classes").into()]);
-        self.run.push(names.main_class.as_deref().unwrap_or("Main").into());
-        if let Some(required) = self.rules.java_class
+    pub(super) fn java(&mut self, files: &[SourceFile]) -> Result<()> {
+        let (rules, names) = (self.launcher.rules, Names::find(&files[0].text));
+        if let Some(required) = rules.java_class
             && let Some(mismatch) = names.mismatch(required)
         {
-            let judge = self.rules.judge;
+            let judge = rules.judge;
             let text = format!("{mismatch}, but {judge} runs a class `{required}` in no package");
             self.objections.push(Objection { name: "class-name", text });
         }
-        if let Some(release) = self.rules.java_release {
-            if self
-                .attempt(&[&command[..], &words(&format!("--release {release}"))].concat(), &[])?
-            {
-                return Ok(true);
-            }
-            self.object_to_version(&format!("Java {release}"));
-            self.failures.clear();
-        }
-        self.attempt(&command, &[])
+        self.use_the_jvm()?;
+        let class = names.main_class.unwrap_or("Main".into());
+        self.run.extend(["-cp".into(), self.folder.join("classes").into(), class.into()]);
+
+        // Any byte is valid Latin-1, so comments in an unknown encoding do no harm.
+        let is_utf8 = files.iter().all(|file| str::from_utf8(&file.text).is_ok());
+        let encoding = if is_utf8 { "UTF-8" } else { "ISO-8859-1" };
+        let copies = self.add_rewritten_copies(files, SHIM)?;
+        let judges_version = rules.java_release.map(|release| format!("--release {release}"));
+        let attempts = judges_version.into_iter().chain([String::new()]).map(|version| {
+            let command = format!("{JAVAC} -encoding {encoding} {version}");
+            self.compile(&words_and(&command, &copies), Vec::new())
+        });
+        let (_, errors) = first_to_compile(attempts)?;
+        self.object_to_version(&format!("Java {}", rules.java_release.unwrap_or(0)), &errors);
+        Ok(())
     }
 
-    pub(super) fn kotlin(&mut self, files: &[SourceFile]) -> Result<bool> {
-        let mut command = words(&format!("{KOTLINC} -nowarn -include-runtime -d solution.jar"));
-        for file in files.iter().filter(|file| file.is_in(Language::Kotlin)) {
-            command.push(self.add_rewritten_copy(file, ".kt", rewrite::in_kotlin)?);
-        }
-        // Kotlin's compiler reads the shim, but leaves compiling Java to `javac`.
-        let shim = self.add_java_shim()?;
-        if self.has_shim
-            && !self.attempt(&[words(JAVAC), shim.clone()].concat(), &[]).unwrap_or(false)
-        {
-            return Ok(false);
-        }
+    pub(super) fn kotlin(&mut self, files: &[SourceFile]) -> Result<()> {
+        self.use_the_jvm()?;
         // With `-jar`, Java ignores `-cp`, so the shim's class goes on the boot class path.
-        let folder = self.folder.path().to_owned();
-        self.use_the_jvm();
-        self.run.push(format!("-Xbootclasspath/a:{}", folder.join("classes").display()).into());
-        self.run.extend(["-jar".into(), folder.join("solution.jar").into()]);
-        let options = format!("-Xmx512m -XX:-UsePerfData -Djava.io.tmpdir=. {QUICK_START}");
-        self.attempt(&[command, shim].concat(), &[("JAVA_OPTS", options.into())])
-    }
+        let classes = format!("-Xbootclasspath/a:{}", self.folder.join("classes").display());
+        self.run.extend([classes.into(), "-jar".into(), self.folder.join("solution.jar").into()]);
 
-    /// Adds the shim if the copies call it, and returns its path if so.
-    fn add_java_shim(&self) -> Result<Words> {
-        // Java 8's compiler wants its output folder to exist.
-        self.add_file("classes/empty", "")?;
-        if !self.has_shim {
-            return Ok(Vec::new());
+        let copies = self.add_rewritten_copies(files, SHIM)?;
+        // Kotlin's compiler reads the shim, but leaves compiling Java to `javac`.
+        if self.places.is_some() {
+            self.compile(&words(&format!("{JAVAC} {}", SHIM.0)), Vec::new())?;
         }
-        self.add_file(SHIM, include_str!("../shims/Shim.java"))?;
-        Ok(words(SHIM))
+        let command = format!("{KOTLINC} -nowarn -include-runtime -d solution.jar");
+        let options = format!("-Xmx512m -XX:-UsePerfData -Djava.io.tmpdir=. {QUICK_START}");
+        self.compile(&words_and(&command, &copies), vec![("JAVA_OPTS", options.into())])?;
+        Ok(())
     }
 
     /// Makes [`Self::run`] start the virtual machine, with the judge's flags.
-    fn use_the_jvm(&mut self) {
-        self.quick_start = Some(QUICK_START);
+    fn use_the_jvm(&mut self) -> Result<()> {
+        let Rules { stack_megabytes, java_flags, .. } = self.launcher.rules;
+        self.starts_quickly = true.into();
         self.run = words(&format!(
-            "java -XX:+IgnoreUnrecognizedVMOptions -XX:-UsePerfData -XX:+UseSerialGC -Xss{}m \
-             -Djava.io.tmpdir=. {}",
-            self.rules.stack_megabytes, self.rules.java_flags
+            "java -XX:+IgnoreUnrecognizedVMOptions -XX:-UsePerfData -XX:+UseSerialGC \
+             -Xss{stack_megabytes}m -Djava.io.tmpdir=. {java_flags}"
         ));
+        // Java 8's compiler wants its output folder to exist.
+        Ok(std::fs::create_dir_all(self.folder.join("classes"))?)
     }
 }
 
 /// The names in a Java source file that the compiler, the virtual machine and the judges care
 /// about.
-struct Names {
+#[derive(Default)]
+pub struct Names {
     /// Empty if there is no `package` line.
     package: String,
     public_class: Option<String>,
@@ -108,9 +87,9 @@ struct Names {
 }
 
 impl Names {
-    fn find(code: &Code<'_>) -> Self {
-        let (mut package, mut public_class) = (String::new(), None);
-        // Each method that is called `main`, as whether it takes arguments and its class's path.
+    pub fn find(source: &[u8]) -> Self {
+        let (code, mut names) = (Code::new(source), Self::default());
+        // For each method that is called `main`, its merit and the path of its class.
         let mut mains = Vec::new();
         // For each open brace, the class that it begins, if it begins one.
         let mut open: Vec<Option<&str>> = Vec::new();
@@ -118,8 +97,8 @@ impl Names {
         for index in code.indexes() {
             match code.token(index) {
                 "package" => {
-                    let end = code.end_of(index, &[";"]).unwrap_or(index);
-                    package = (index + 1..end).map(|index| code.token(index)).collect();
+                    let parts = index + 1..code.end_of(index, ";");
+                    names.package = parts.map(|index| code.token(index)).collect();
                 }
                 "public" => is_public = true,
                 "class" | "enum" | "interface" | "record"
@@ -127,7 +106,7 @@ impl Names {
                 {
                     declared = Some(code.token(index + 1));
                     if is_public && open.is_empty() {
-                        public_class = declared;
+                        names.public_class = declared.map(String::from);
                     }
                 }
                 "{" => open.push(declared.take()),
@@ -137,22 +116,26 @@ impl Names {
                 }
                 "main" if code.before(index, 1) == "void" => {
                     let path: Vec<&str> = open.iter().flatten().copied().collect();
-                    mains.push((code.token(index + 2) != ")", path));
+                    // The classic `main(String[])` wins, and then one in the public class.
+                    let takes_arguments = code.token(index + 2) != ")";
+                    let is_in_public = path.first().copied() == names.public_class.as_deref();
+                    mains.push(((takes_arguments, is_in_public), path.join("$")));
                 }
                 _ => {}
             }
         }
-        // The classic `main(String[])` wins, then one in the public class, and then the first.
-        let best = mains.into_iter().rev().max_by_key(|(takes_arguments, path)| {
-            (*takes_arguments, path.first().copied() == public_class)
-        });
-        let prefix = if package.is_empty() { String::new() } else { format!("{package}.") };
-        // A file whose `main` is in no class is itself a class, which holds any others.
-        if best.as_ref().is_some_and(|(_, path)| path.is_empty()) {
-            return Self { package, public_class: None, main_class: None };
+        match mains.into_iter().rev().max_by_key(|main| main.0) {
+            // A file whose `main` is in no class is itself a class, which holds any others.
+            Some((_, class)) if class.is_empty() => names.public_class = None,
+            Some((_, class)) if names.package.is_empty() => names.main_class = Some(class),
+            Some((_, class)) => names.main_class = Some(format!("{}.{class}", names.package)),
+            None => {}
         }
-        let main_class = best.map(|(_, path)| prefix + &path.join("$"));
-        Self { package, public_class: public_class.map(str::to_owned), main_class }
+        names
+    }
+
+    pub fn file_stem(self) -> String {
+        self.public_class.unwrap_or("Main".into())
     }
 
     /// What keeps the source from being saved as `required`.java and run as that class, if
@@ -175,7 +158,7 @@ mod tests {
 
     fn names(source: &str) -> Names {
         let source = source.replace("MAIN", "public static void main(String[] a) {}");
-        Names::find(&Code::new(source.as_bytes()))
+        Names::find(source.as_bytes())
     }
 
     #[test]

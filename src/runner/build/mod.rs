@@ -3,10 +3,8 @@
 //! The compiler gets a copy of the user's source, with no byte order mark and with an ASCII name
 //! that any compiler can open, such as `super2048_1.cpp`. Headers of C and C++ are not copied, and
 //! are read from the user's folders.
-//!
-//! A [`CompileError`] is the fault of the solution. Any other error is not: a compiler is missing,
-//! a file cannot be read, or the disk is full.
 
+mod compiler;
 mod go;
 mod jvm;
 mod native;
@@ -15,22 +13,22 @@ mod scripts;
 mod tools;
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
-use std::time::Duration;
-use std::{fmt, fs};
+use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use memchr::memmem;
 
+pub use compiler::CompileError;
+pub use jvm::QUICK_START;
 pub use tools::Tools;
 
-use super::folder::Scratch;
-use super::launcher::{Ending, Job, Launcher, Memory, Run, indented};
-use super::process::describe;
-use super::redirect::lexer::Code;
-use super::redirect::rewrite::{Wrap, wrapped};
-use crate::formats::{Language, Rules};
+use super::folder::{self, Scratch};
+use super::launcher::{Launcher, Run, Variables, Words};
+use super::redirect::{Places, rewrite};
+use crate::formats::Language;
+use crate::system::whole_file::read_at_most;
+use crate::text::search::replaced;
 use crate::text::{decode, quote_path, refuse_nul};
 
 /// The name of a compiled program in its build folder.
@@ -38,18 +36,6 @@ const EXECUTABLE: &str = if cfg!(windows) { "solution.exe" } else { "solution" }
 /// How the name of each copy starts.
 const COPY: &str = "super2048_";
 const MAX_SOURCE_MIB: u64 = 16;
-const TIME_LIMIT: Duration = Duration::from_secs(300);
-const FOLDER_MEGABYTES: u64 = 2048;
-const LINES_SHOWN: usize = 30;
-/// How Unix and Windows say that a disk is full.
-const FULL_DISK: [&str; 3] =
-    ["No space left on device", "quota exceeded", "not enough space on the disk"];
-/// A compiler that fails removes its files, so a disk that was too full for it may have some room.
-const ROOM_TO_BUILD: usize = 64 << 20;
-
-/// A program and its arguments. No shell sees them.
-type Words = Vec<OsString>;
-pub type Variables = Vec<(&'static str, OsString)>;
 
 /// A reason for which the real judge refuses a source that builds here.
 #[derive(Clone)]
@@ -59,138 +45,6 @@ pub struct Objection {
     pub text: String,
 }
 
-/// The compiler refused the source.
-#[derive(Debug)]
-pub struct CompileError {
-    file: String,
-    /// The compiler's messages, with the user's own file names.
-    output: Vec<u8>,
-    refusal: Option<String>,
-}
-
-impl CompileError {
-    fn new(file: &Path, run: Run) -> Self {
-        let stopped = match run.ending {
-            Ending::TimedOut => format!("error: the build still ran after {TIME_LIMIT:?}\n"),
-            Ending::Flooded(excess) => format!("error: the build {excess}\n"),
-            _ => String::new(),
-        };
-        let output = [stopped.into_bytes(), run.stderr, run.stdout].concat();
-        Self { file: quote_path(file), output, refusal: run.refusal }
-    }
-
-    /// The compiler's first error, and a hint if there is one.
-    pub fn gist(&self) -> String {
-        let hint = self.hint().map(|hint| format!(" ({hint})")).unwrap_or_default();
-        first_error(&self.output).unwrap_or("it does not compile".to_owned()) + &hint
-    }
-
-    /// Whether `text` is anywhere in the compiler's messages.
-    pub fn says(&self, text: &str) -> bool {
-        contains(&self.output, text)
-    }
-
-    /// A sentence on what confinement refused the compiler, if anything.
-    pub fn refusal(&self) -> Option<&str> {
-        self.refusal.as_deref()
-    }
-
-    fn hint(&self) -> Option<&'static str> {
-        self.says("__int64'").then_some(
-            "only compilers for Windows know `__int64`: write `long long`, and `%lld` for `%I64d`",
-        )
-    }
-}
-
-impl fmt::Display for CompileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} does not compile:{}", self.file, first_lines(&self.output))?;
-        self.hint().map_or(Ok(()), |hint| write!(f, "\nhint: {hint}"))
-    }
-}
-
-impl std::error::Error for CompileError {}
-
-/// The start of a compiler's `messages`, each indented on a new line.
-fn first_lines(messages: &[u8]) -> String {
-    indented(messages.trim_ascii_end().split(|&byte| byte == b'\n').take(LINES_SHOWN))
-}
-
-/// The line of a compiler's `messages` that best says why it failed. GCC's linker does not call its
-/// complaints errors, and the error that follows them says only that it failed.
-fn first_error(messages: &[u8]) -> Option<String> {
-    const SIGNS: [&str; 4] = ["error", "undefined reference", "multiple definition", "cannot find"];
-    let is_error = |line: &&str| SIGNS.iter().any(|sign| line.to_lowercase().contains(sign));
-    first_lines(messages).lines().find(is_error).map(|line| line.trim().to_owned())
-}
-
-impl Launcher {
-    /// Runs a build command, such as `make`, on a project that has been copied to `folder`.
-    pub fn build_in(
-        &self,
-        folder: &Path,
-        words: &[OsString],
-        variables: &[(&'static str, OsString)],
-        shown_name: &Path,
-    ) -> Result<()> {
-        let mut variables = variables.to_vec();
-        if words[0] == "go" {
-            variables.extend(go::variables(self, folder)?);
-        }
-        let run = self.compile(folder, words, &variables, Some(&[]))?;
-        let run = run.with_context(|| format!("cannot find {}", quote_path(&words[0])))?;
-        ensure!(run.has_succeeded(), CompileError::new(shown_name, run));
-        Ok(())
-    }
-
-    /// Runs a compiler in `folder`. Returns `None` if there is no such compiler. `readable` is as
-    /// in [`Job`].
-    fn compile(
-        &self,
-        folder: &Path,
-        words: &[OsString],
-        variables: &[(&'static str, OsString)],
-        readable: Option<&[PathBuf]>,
-    ) -> Result<Option<Run>> {
-        let mut command = self.command(words, folder);
-        command.envs(variables.iter().cloned());
-        let readable = readable.map(|paths| [paths, &self.confinement.needed_by(words)].concat());
-        let job = Job {
-            input: b"",
-            writable: &[folder],
-            readable: readable.as_deref(),
-            time: TIME_LIMIT,
-            memory: Memory::Apart,
-            stack_bytes: None,
-            folder_megabytes: FOLDER_MEGABYTES,
-            aborts: false,
-            is_enough: &|| false,
-        };
-        let compiler = quote_path(&words[0]);
-        let run = match self.run(command, &job) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            run => run.with_context(|| format!("cannot start {compiler}"))?,
-        };
-        match run.ending {
-            Ending::Exited(status) if status.success() => return Ok(Some(run)),
-            Ending::OutOfMemory(_) => bail!("the build needs over half of the memory"),
-            // A shell gives 127 when a wrapper, such as a version manager's, finds no compiler.
-            Ending::Exited(status) if status.code() == Some(127) => return Ok(None),
-            // A crash has no exit code on Unix, and a negative one on Windows.
-            Ending::Exited(status) if status.code().is_none_or(i32::is_negative) => {
-                bail!("{compiler} ended with {}", describe(status))
-            }
-            _ => {}
-        }
-        // A compiler quotes the source, which may hold any words, so the disk must confirm them.
-        if FULL_DISK.iter().any(|sign| contains(&run.stderr, sign) || contains(&run.stdout, sign)) {
-            let filled = tempfile::tempfile_in(folder)?.write_all(&vec![0; ROOM_TO_BUILD]);
-            ensure!(filled.is_ok(), "cannot build in the scratch folder: the disk is full");
-        }
-        Ok(Some(run))
-    }
-}
-
 struct SourceFile {
     /// As the user gave it.
     path: PathBuf,
@@ -198,44 +52,34 @@ struct SourceFile {
 }
 
 impl SourceFile {
-    fn read(path: &Path) -> Result<Self> {
-        let name = quote_path(path);
-        ensure!(path.exists(), "there is no file {name}; check the path");
-        let mut text = Vec::new();
-        fs::File::open(path)
-            .and_then(|file| file.take((MAX_SOURCE_MIB << 20) + 1).read_to_end(&mut text))
-            .with_context(|| format!("cannot read {name}"))?;
-        let is_small = text.len() as u64 <= MAX_SOURCE_MIB << 20;
-        ensure!(is_small, "{name} is over the limit of {MAX_SOURCE_MIB} MiB");
-        Ok(Self { path: path.to_owned(), text: decode(&text) })
-    }
-
-    fn is_in(&self, language: Language) -> bool {
-        Language::of(&self.path) == Some(language)
+    fn read(path: &PathBuf) -> Result<Self> {
+        ensure!(path.exists(), "there is no file {}; check the path", quote_path(path));
+        Ok(Self { path: path.clone(), text: decode(&read_at_most(path, MAX_SOURCE_MIB)?) })
     }
 
     /// The absolute path of the folder that holds the file.
     fn home(&self) -> PathBuf {
-        let path = std::path::absolute(&self.path).unwrap_or_default();
-        path.parent().unwrap_or(&path).to_owned()
+        let mut path = std::path::absolute(&self.path).unwrap_or_default();
+        path.pop();
+        path
     }
 }
 
 /// A solution that is being built, or has been. Dropping it removes its folder.
 pub struct Build<'a> {
     launcher: &'a Launcher,
-    rules: &'static Rules,
     pub language: Language,
-    pub folder: Scratch,
+    folder: Scratch,
     /// The command that runs the program, and its variables.
     pub run: Words,
     pub environment: Variables,
-    /// An option that makes short runs quicker, and long ones slower than on the judge.
-    pub quick_start: Option<&'static str>,
-    /// What the compiler and the program may read, beyond what every program may.
+    /// Whether runs get the option [`QUICK_START`].
+    pub starts_quickly: AtomicBool,
+    /// What the compiler and the program may read beyond what every program may. The first path is
+    /// the main file's.
     pub readable: Vec<PathBuf>,
-    /// Whether a shim keeps the program's files in the scratch folder: see `redirect/`.
-    pub has_shim: bool,
+    /// `None` unless a shim keeps the program's files in the scratch folder: see `redirect/`.
+    pub places: Option<Places>,
     /// Whether the solution should have a shim, but could be built only without one.
     pub has_lost_its_shim: bool,
     /// Whether calls of the shim were put into the copies, which may keep them from compiling.
@@ -244,60 +88,51 @@ pub struct Build<'a> {
     /// Pairs of a name that appears in compilers' messages and stack traces, and the name that the
     /// user knows for that file or folder.
     own_names: Vec<(String, String)>,
-    /// The compilers' runs that failed.
-    failures: Vec<Run>,
     /// For C and C++, how to build the program again.
-    native: Option<native::Recipe>,
+    recipe: Option<native::Recipe>,
 }
 
 impl<'a> Build<'a> {
-    /// Builds the solution whose files are `paths`, of which the first is the main file.
-    pub fn new(
-        launcher: &'a Launcher,
-        paths: &[PathBuf],
-        language: Language,
-        rules: &'static Rules,
-        readable: &[PathBuf],
-    ) -> Result<Self> {
-        let files = paths.iter().map(|path| SourceFile::read(path)).collect::<Result<Vec<_>>>()?;
-        let mut has_lost_its_shim = false;
-        loop {
-            let folder = launcher.new_folder()?;
-            let mut build = Self {
-                launcher,
-                rules,
-                language,
-                run: vec![folder.path().join(EXECUTABLE).into()],
-                environment: Vec::new(),
-                quick_start: None,
-                readable: [readable, paths, &[folder.path().to_owned()]].concat(),
-                folder,
-                has_shim: false,
-                has_lost_its_shim,
-                is_rewritten: false,
-                objections: Vec::new(),
-                own_names: Vec::new(),
-                failures: Vec::new(),
-                native: None,
-            };
-            if build.build(&files)? {
-                return Ok(build);
-            }
-            if !build.is_rewritten {
-                // A compiler's own words for UTF-16 with no byte order mark would be of no help.
-                if let Err(cause) = refuse_nul(&files[0].text) {
-                    build.failures.truncate(1);
-                    build.failures[0].stderr = format!("error: {cause}").into();
-                }
-                return Err(build.into_error(&paths[0]));
-            }
-            // The rewriting may be the cause, and any errors should quote the user's own text.
-            has_lost_its_shim = true;
+    /// Builds the solution whose files are `paths`, of which the first is the main file. The
+    /// compiler may also read the `own` files and folders.
+    pub fn new(launcher: &'a Launcher, paths: &[PathBuf], own: &[PathBuf]) -> Result<Self> {
+        let files: Vec<_> = paths.iter().map(SourceFile::read).collect::<Result<_>>()?;
+        let folder = launcher.new_folder()?;
+        let mut build = Self {
+            launcher,
+            language: Language::of(&paths[0]).context("the main file is no source file")?,
+            run: vec![folder.join(EXECUTABLE).into()],
+            environment: Vec::new(),
+            starts_quickly: false.into(),
+            readable: [paths, own, &[folder.to_owned()]].concat(),
+            folder,
+            places: None,
+            has_lost_its_shim: false,
+            is_rewritten: false,
+            objections: Vec::new(),
+            own_names: Vec::new(),
+            recipe: None,
+        };
+        let mut result = build.take_steps(&files);
+        // The rewriting may be the cause of a failure, and errors should quote the user's own text.
+        if result.is_err() && build.is_rewritten {
+            build.has_lost_its_shim = true;
+            build.places = None;
+            build.objections.clear();
+            build.own_names.clear();
+            result = build.take_steps(&files);
         }
+        // A compiler's own words for UTF-16 with no byte order mark would be of no help.
+        if let Err(error) = &mut result
+            && let Some(CompileError { messages, .. }) = error.downcast_mut()
+            && let Err(cause) = refuse_nul(&files[0].text)
+        {
+            *messages = format!("error: {cause}").into();
+        }
+        result.and(Ok(build))
     }
 
-    /// Takes the language's own steps, and returns whether they succeeded.
-    fn build(&mut self, files: &[SourceFile]) -> Result<bool> {
+    fn take_steps(&mut self, files: &[SourceFile]) -> Result<()> {
         match self.language {
             Language::C | Language::Cpp => self.c(files),
             Language::Go => self.go(files),
@@ -310,88 +145,76 @@ impl<'a> Build<'a> {
         }
     }
 
-    /// Runs a compiler, and returns whether it succeeded.
-    fn attempt(
-        &mut self,
-        words: &[OsString],
-        variables: &[(&'static str, OsString)],
-    ) -> Result<bool> {
-        self.record(self.compile(words, variables)?)
-    }
-
-    fn compile(&self, words: &[OsString], variables: &[(&'static str, OsString)]) -> Result<Run> {
-        let run = self.launcher.compile(self.folder.path(), words, variables, Some(&self.readable));
-        run?.ok_or_else(|| self.not_installed(&words[0]))
-    }
-
-    /// Returns whether a compiler's `run` succeeded, and keeps it for the error if not.
-    fn record(&mut self, run: Run) -> Result<bool> {
+    /// Runs a compiler, and fails unless that succeeds.
+    fn compile(&self, words: &[OsString], variables: Variables) -> Result<Run> {
+        let run = self.launcher.compile(&self.folder, words, variables, Some(&self.readable))?;
+        let run = run.ok_or_else(|| self.not_installed(&words[0]))?;
         if run.has_succeeded() {
-            return Ok(true);
+            return Ok(run);
         }
-        // Another version of the language would take as long, or write as much.
-        if !matches!(run.ending, Ending::Exited(_)) {
-            return Err(CompileError::new(Path::new(&self.own_names[0].1), run).into());
-        }
-        self.failures.push(run);
-        Ok(false)
+        let mut error = CompileError::new(&self.readable[0], run);
+        error.messages = self.with_own_names(&error.messages);
+        Err(error.into())
     }
 
     fn not_installed(&self, tool: impl AsRef<Path>) -> anyhow::Error {
-        anyhow::anyhow!("cannot find {}: {}", quote_path(tool.as_ref()), self.language.advice())
+        anyhow!("cannot find {}: {}", quote_path(tool), self.language.advice())
     }
 
-    /// The error for a build whose attempts all failed. It has the first attempt's messages, or for
-    /// C and C++ those with the fewest errors, since that standard is probably the author's.
-    fn into_error(mut self, main: &Path) -> anyhow::Error {
-        if matches!(self.language, Language::C | Language::Cpp) {
-            self.failures.sort_by_key(|run| {
-                let is_unknown_standard = contains(&run.stderr, "-std=") && !blames_source(run);
-                (is_unknown_standard, memmem::find_iter(&run.stderr, "error").count())
-            });
-        }
-        let mut error = CompileError::new(main, self.failures.swap_remove(0));
-        error.output = self.with_own_names(&error.output);
-        error.into()
-    }
-
-    /// Records that the judge has only `version` of the language, if the first attempt, which was
-    /// with that version, found fault with the source.
-    fn object_to_version(&mut self, version: &str) {
-        if let Some(run) = self.failures.first().filter(|run| blames_source(run)) {
-            let error = first_error(&self.with_own_names(&run.stderr)).unwrap_or_default();
-            let judge = self.rules.judge;
-            let text = format!("{judge} has {version}, under which it does not compile: {error}");
+    /// Records that the judge has only `version` of the language, if the first of the `errors`,
+    /// which came from that version, finds fault with the source.
+    fn object_to_version(&mut self, version: &str, errors: &[CompileError]) {
+        if let Some(error) = errors.first().filter(|error| error.blames_source) {
+            let (judge, gist) = (self.launcher.rules.judge, error.gist());
+            let text = format!("{judge} has {version}, under which it does not compile: {gist}");
             self.objections.push(Objection { name: "judge-compiler", text });
         }
     }
 
-    fn add_file(&self, name: impl AsRef<Path>, text: impl AsRef<[u8]>) -> Result<()> {
-        tools::write_files(self.folder.path(), &[(name, text)])
-            .context("cannot write to the scratch folder")
+    /// Writes a file in the build folder, and returns its path.
+    fn add_file(&self, name: impl AsRef<Path>, text: impl AsRef<[u8]>) -> Result<OsString> {
+        let path = self.folder.join(name);
+        folder::write(&path, text)?;
+        Ok(path.into())
     }
 
-    /// Adds a copy of `file` that holds `text`, and returns the copy's name, which ends in
-    /// `ending`.
-    fn add_copy(&mut self, file: &SourceFile, ending: &str, text: &[u8]) -> Result<OsString> {
+    /// Adds a copy of `file` that holds `text`, and returns the copy's name.
+    fn add_copy(&mut self, file: &SourceFile, text: &[u8]) -> Result<OsString> {
+        let ending = match self.language {
+            Language::C => ".c".to_owned(),
+            Language::Cpp => ".cpp".to_owned(),
+            // The compiler wants a file to be named after its public class.
+            Language::Java => format!("/{}.java", jvm::Names::find(text).file_stem()),
+            _ => format!(".{}", file.path.extension().unwrap_or_default().display()).to_lowercase(),
+        };
         let name = format!("{COPY}{}{ending}", self.own_names.len() + 1);
         self.add_file(&name, text)?;
         self.own_names.push((name.clone(), file.path.display().to_string()));
         Ok(name.into())
     }
 
-    /// Adds a copy of `file` in which the file names that `find` finds go through the shim.
-    fn add_rewritten_copy(
-        &mut self,
-        file: &SourceFile,
-        ending: &str,
-        find: fn(&Code<'_>) -> Vec<Wrap>,
-    ) -> Result<OsString> {
-        let code = Code::new(&file.text);
-        let wraps = if self.has_lost_its_shim { Vec::new() } else { find(&code) };
-        self.is_rewritten |= !wraps.is_empty();
-        self.has_shim = self.is_rewritten;
-        self.add_copy(file, ending, &wrapped(&file.text, &code, &wraps))
+    /// Adds copies of the `files` in which file names go through the `shim`, which is a name and a
+    /// text. Returns what to compile: the copies, and the shim if they call it.
+    fn add_rewritten_copies(&mut self, files: &[SourceFile], shim: (&str, &str)) -> Result<Words> {
+        let mut names = Vec::new();
+        for file in files {
+            let mut text = file.text.clone();
+            if !self.has_lost_its_shim {
+                text = rewrite::rewritten(&text, self.language);
+            }
+            self.is_rewritten |= text != file.text;
+            names.push(self.add_copy(file, &text)?);
+        }
+        if self.is_rewritten && !self.has_lost_its_shim {
+            self.use_shim();
+            self.add_file(shim.0, shim.1)?;
+            names.push(shim.0.into());
+        }
+        Ok(names)
+    }
+
+    fn use_shim(&mut self) {
+        self.places = Some(Places::new(&self.folder));
     }
 
     /// Copies all files but the first. They keep their names and their places beside the main file,
@@ -410,8 +233,7 @@ impl<'a> Build<'a> {
     /// Puts the user's own file names in place of the copies' names, in a compiler's messages or a
     /// stack trace.
     pub fn with_own_names(&self, text: &[u8]) -> Vec<u8> {
-        let folder = self.folder.path().join("").display().to_string();
-        let mut text = replaced(text, &folder, "");
+        let mut text = replaced(text, &self.folder.join("").display().to_string(), "");
         // `own_names` lists folders after files, and is walked backward here. Otherwise the
         // folders' names would also be replaced inside the user's paths that were just put in. The
         // root folder is skipped, since it would match every `/` in the text.
@@ -424,26 +246,35 @@ impl<'a> Build<'a> {
     }
 }
 
-/// Whether a compiler found fault with the source, and not with an option that it does not know.
-fn blames_source(run: &Run) -> bool {
-    contains(&run.stderr, COPY)
-}
-
-fn contains(text: &[u8], part: &str) -> bool {
-    memmem::find(text, part.as_bytes()).is_some()
-}
-
-fn replaced(text: &[u8], old: &str, new: &str) -> Vec<u8> {
-    let (mut result, mut done) = (Vec::new(), 0);
-    for start in memmem::find_iter(text, old) {
-        result.extend(&text[done..start]);
-        result.extend(new.bytes());
-        done = start + old.len();
+/// Takes the first of the `attempts` that compiles, where each is with another version of the
+/// language. Returns it with the errors of those before it. There must be at least one attempt.
+///
+/// If none compiles, the error is the one with the fewest complaints, since that version is
+/// probably the author's. One from a compiler that lacks the version comes last.
+fn first_to_compile<T>(
+    attempts: impl Iterator<Item = Result<T>>,
+) -> Result<(T, Vec<CompileError>)> {
+    let mut errors = Vec::new();
+    for attempt in attempts {
+        let error: CompileError = match attempt {
+            Ok(built) => return Ok((built, errors)),
+            Err(error) => error.downcast()?,
+        };
+        ensure!(!error.was_stopped, error);
+        errors.push(error);
     }
-    result.extend(&text[done..]);
-    result
+    errors.sort_by_key(|error| {
+        let lacks_version = !error.blames_source && (error.says("-std=") || error.says("release"));
+        (lacks_version, memmem::find_iter(&error.messages, " error: ").count())
+    });
+    Err(errors.swap_remove(0).into())
 }
 
 fn words(text: &str) -> Words {
     text.split_whitespace().map(OsString::from).collect()
+}
+
+/// The words of `text`, and then some `more`, which may hold spaces.
+fn words_and(text: &str, more: &[OsString]) -> Words {
+    [&words(text), more].concat()
 }

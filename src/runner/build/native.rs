@@ -5,23 +5,25 @@
 //! names.
 
 use std::ffi::OsString;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{MAIN_SEPARATOR, Path};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::{env, fs, io};
+use std::sync::OnceLock;
+use std::{env, fs, iter};
 
-use anyhow::{Context, Result, ensure};
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use anyhow::{Result, ensure};
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
-use super::{Build, EXECUTABLE, SourceFile, Words, words};
+use super::{Build, CompileError, EXECUTABLE, SourceFile, first_to_compile, words, words_and};
 use crate::formats::Language;
-use crate::runner::launcher::{Ending, Run};
+use crate::runner::launcher::{Run, Words};
+use crate::runner::redirect::lexer::Code;
 use crate::system::conventions::ascii_alias;
 
 /// Old solutions use names that a newer standard has taken, and new ones use its features. So these
 /// standards are tried after the judge's own. Old compilers know only the draft names.
 /// C89 is not among them, since there a `main` that lacks its `return` would seem to crash.
-const C_STANDARDS: [&str; 3] = ["gnu17", "gnu99", "gnu2x"];
-const CPP_STANDARDS: [&str; 5] = ["gnu++17", "gnu++2b", "gnu++2a", "gnu++11", "gnu++98"];
+const C_STANDARDS: &str = "gnu17 gnu99 gnu2x";
+const CPP_STANDARDS: &str = "gnu++17 gnu++2b gnu++2a gnu++11 gnu++98";
 
 /// GCC 14 and Clang 16 refuse C that the judges' older compilers only warn about.
 const AS_OLDER_COMPILERS: &str = "-fpermissive -fcommon -Wno-error=implicit-function-declaration \
@@ -50,6 +52,7 @@ const SHIM: (&str, &str, &str) = if cfg!(windows) {
 };
 
 /// How a C or C++ solution is compiled, apart from the flags that choose the kind of build.
+#[derive(Clone)]
 pub struct Recipe {
     /// The compiler, with the user's flags and the standard.
     compiler: Words,
@@ -57,89 +60,74 @@ pub struct Recipe {
     arguments: Words,
     /// The one of the [`SLOW_HEADERS`] that can be precompiled for this solution.
     header: Option<&'static str>,
+    /// The name of the program. Each recipe has its own, so that they can be tried at once.
+    output: String,
+    /// The path of the program with sanitizers once that is built, or why it could not be.
+    pub sanitized: OnceLock<Result<OsString, String>>,
 }
 
 impl Build<'_> {
-    pub(super) fn c(&mut self, files: &[SourceFile]) -> Result<bool> {
-        let compiler = compiler(self.language)?;
-        let arguments = self.c_arguments(files)?;
-        let header = slow_header(files).filter(|_| cfg!(unix) && self.language == Language::Cpp);
-        let (judges, others) = match self.language {
-            Language::C => (std::slice::from_ref(&self.rules.c_standard), &C_STANDARDS[..]),
-            _ => (self.rules.cpp_standards, &CPP_STANDARDS[..]),
-        };
+    pub(super) fn c(&mut self, files: &[SourceFile]) -> Result<()> {
+        let (compiler, rules) = (compiler(self.language)?, self.launcher.rules);
+        let is_c = self.language == Language::C;
+        let judges = if is_c { &[rules.c_standard] } else { rules.cpp_standards };
+        let others = if is_c { C_STANDARDS } else { CPP_STANDARDS }.split(' ');
         let mut standards = Vec::new();
+        // A standard in the user's own flags comes first, and excuses the source from the judge's.
         let has_own_standard = compiler.iter().any(|word| starts_with(word, "-std="));
         if has_own_standard {
             standards.push(String::new());
         }
-        for standard in judges.iter().chain(others.iter().filter(|it| !judges.contains(it))) {
+        for standard in judges.iter().copied().chain(others.filter(|it| !judges.contains(it))) {
             standards.push(format!("-std={standard}"));
         }
-        if self.language == Language::C {
+        if is_c {
             standards.push(format!("{OLD_INLINE} {}", standards[0]));
         }
 
+        let arguments = self.c_arguments(files)?;
+        // Precompiling pays only for the first standard, under which nearly every solution builds.
+        let mut header = slow_header(files).filter(|_| cfg!(unix) && !is_c);
         let mut recipes = Vec::new();
-        for standard in &standards {
-            let compiler = [compiler.clone(), words(standard)].concat();
-            // Precompiling pays only for the standard that nearly every solution builds under.
-            let header = header.filter(|_| recipes.is_empty());
-            recipes.push(Recipe { compiler, arguments: arguments.clone(), header });
+        for (index, standard) in standards.iter().enumerate() {
+            recipes.push(Recipe {
+                compiler: [compiler.clone(), words(standard)].concat(),
+                arguments: arguments.clone(),
+                header: header.take(),
+                output: format!("{index}{EXECUTABLE}"),
+                sanitized: OnceLock::new(),
+            });
         }
-        for (index, run) in self.try_recipes(&recipes)? {
-            if !self.record(run)? {
-                continue;
-            }
-            if self.language == Language::Cpp
-                && !has_own_standard
-                && index >= judges.len()
-                && let Some(standard) = judges.first()
-            {
-                self.object_to_version(&standard.replace("gnu", "C").replace("2b", "23"));
-            }
-            let folder = self.folder.path();
-            fs::rename(folder.join(format!("{index}{EXECUTABLE}")), folder.join(EXECUTABLE))?;
-            self.native = Some(recipes.swap_remove(index));
-            self.set_stack()?;
-            return Ok(true);
+        // A mere typing error fails under every standard, at seconds each. So after the first, as
+        // many are tried at once as there are cores.
+        let groups =
+            iter::once(&recipes[..1]).chain(recipes[1..].chunks(rayon::current_num_threads()));
+        let (recipe, errors) = first_to_compile(groups.flat_map(|group| self.try_recipes(group)))?;
+        if !is_c
+            && !has_own_standard
+            && errors.len() >= judges.len()
+            && let [standard, ..] = judges
+        {
+            self.object_to_version(&standard.replace("gnu", "C").replace("2b", "23"), &errors);
         }
-        Ok(false)
+        self.run[0] = self.folder.join(&recipe.output).into();
+        self.recipe = Some(recipe.clone());
+        self.set_stack()
     }
 
-    /// The index and the compiler's run of each recipe, at least up to the first that works. That
-    /// one's program is [`EXECUTABLE`] with the index in front.
-    fn try_recipes(&self, recipes: &[Recipe]) -> Result<Vec<(usize, Run)>> {
-        let last_needed = AtomicUsize::new(usize::MAX);
-        let attempt = |index: usize| {
-            let output = format!("-w -o {index}{EXECUTABLE}");
-            let run = self.compile_c(&recipes[index], "-O2", &output)?;
-            if run.has_succeeded() || !matches!(run.ending, Ending::Exited(_)) {
-                last_needed.fetch_min(index, Relaxed);
-            }
-            Ok((index, run))
-        };
-        let first = attempt(0)?;
-        // A mere typing error fails under every standard, at seconds each, so they share the cores.
-        let needed =
-            (1..recipes.len()).into_par_iter().filter(|&it| it < last_needed.load(Relaxed));
-        let mut runs = needed.map(attempt).collect::<Result<Vec<_>>>()?;
-        runs.insert(0, first);
-        Ok(runs)
+    fn try_recipes<'r>(&self, recipes: &'r [Recipe]) -> Vec<Result<&'r Recipe>> {
+        let attempts = recipes.par_iter().map(|recipe| {
+            self.compile_c(recipe, "-O2", &format!("-w -o {}", recipe.output)).and(Ok(recipe))
+        });
+        attempts.collect()
     }
 
     /// Copies the sources, and returns [`Recipe::arguments`].
     fn c_arguments(&mut self, files: &[SourceFile]) -> Result<Words> {
-        let is_c = self.language == Language::C;
-        let mut arguments = Vec::new();
-        for (index, file) in files.iter().enumerate() {
-            let is_source = file.is_in(Language::C) || file.is_in(Language::Cpp);
-            if index == 0 || is_source && !is_included(files, file) {
-                arguments.push(self.add_copy(
-                    file,
-                    if is_c { ".c" } else { ".cpp" },
-                    &file.text,
-                )?);
+        let mut arguments = vec![self.add_copy(&files[0], &files[0].text)?];
+        for file in &files[1..] {
+            if Language::of(&file.path).is_some() && !is_included(files, file) {
+                arguments.push(self.add_copy(file, &file.text)?);
             }
         }
         // Headers are not copied, so the folder of each file goes on the include path.
@@ -155,38 +143,41 @@ impl Build<'_> {
             }
         }
         self.add_file(FALLBACK.0, FALLBACK.1)?;
-        arguments.extend(self.rules.defines.iter().map(|name| format!("-D{name}").into()));
-        arguments.extend(words(if is_c { AS_OLDER_COMPILERS } else { AS_GCC }));
-        arguments.extend(words(&format!("-lm {}", self.stack_argument(""))));
         self.add_shim();
+        let lenient = if self.language == Language::C { AS_OLDER_COMPILERS } else { AS_GCC };
+        let mut flags = format!("{lenient} -lm {}", self.stack_argument(""));
+        for name in self.launcher.rules.defines {
+            flags += &format!(" -D{name}");
+        }
         if cfg!(windows) {
             // Otherwise the program takes the first C++ library on the PATH, which is often another
             // compiler's, and the shim would miss that library's calls.
-            arguments.push("-static".into());
+            flags += " -static";
         }
-        if cfg!(windows) && self.has_shim {
+        if cfg!(windows) && self.places.is_some() {
             // In a 32-bit program, a function's symbol starts with an underscore.
-            arguments.extend(words("super2048_shim.dll -Wl,-u,super2048_shim,-u,_super2048_shim"));
+            flags += " super2048_shim.dll -Wl,-u,super2048_shim,-u,_super2048_shim";
         }
-        Ok(arguments)
+        Ok([arguments, words(&flags)].concat())
     }
 
     /// Compiles the solution by its `recipe`. The `flags` choose the kind of build, and the
     /// `others` are those that make no difference to a precompiled header.
     pub(super) fn compile_c(&self, recipe: &Recipe, flags: &str, others: &str) -> Result<Run> {
-        let mut command = [&recipe.compiler[..], &recipe.arguments].concat();
-        command.extend(words(&format!("{flags} {others}")));
+        let command =
+            [&recipe.compiler[..], &recipe.arguments, &words(flags), &words(others)].concat();
         // The judge reads the compiler's messages, so they must be in English.
-        let english = [("LC_ALL", "C".into())];
+        let english = vec![("LC_ALL", "C".into())];
         if let Some(header) = self.precompiled_header(recipe, flags) {
             let quick = [&command[..], &["-include".into(), header]].concat();
-            let run = self.compile(&quick, &english)?;
-            // A failure that is not the source's may be that of a stale or damaged header.
-            if run.has_succeeded() || super::blames_source(&run) {
-                return Ok(run);
+            match self.compile(&quick, english.clone()) {
+                // A failure that is not the source's may be that of a stale or damaged header.
+                Err(error)
+                    if error.downcast_ref().is_some_and(|it: &CompileError| !it.blames_source) => {}
+                result => return result,
             }
         }
-        self.compile(&command, &english)
+        self.compile(&command, english)
     }
 
     /// The path of a header that has been precompiled with the same compiler and `flags`.
@@ -199,37 +190,33 @@ impl Build<'_> {
         Some(built.with_extension("").into())
     }
 
-    pub(super) fn rust(&mut self, files: &[SourceFile]) -> Result<bool> {
+    pub(super) fn rust(&mut self, files: &[SourceFile]) -> Result<()> {
         self.add_shim();
         let mut text = files[0].text.clone();
         // Rust may link with MSVC's linker, which cannot link to the DLL, so the program loads it.
-        if cfg!(windows) && self.has_shim {
+        if cfg!(windows) && self.places.is_some() {
             text.extend(include_bytes!("../shims/windows_rust.txt"));
             self.is_rewritten = true;
         }
         self.add_modules(files)?;
-        let copy = self.add_copy(&files[0], ".rs", &text)?;
+        let copy = [self.add_copy(&files[0], &text)?];
         // Printing a backtrace opens the program and its libraries, which would pass for inputs.
         self.environment.push(("RUST_BACKTRACE", "0".into()));
-        for edition in ["2021", "2024", "2015"] {
-            let mut command = words(&format!(
-                "rustc -O --cap-lints allow --crate-name solution --edition {edition} -o {EXECUTABLE} {}",
-                self.stack_argument("-Clink-arg=")
-            ));
-            command.push(copy.clone());
-            if self.attempt(&command, &[])? {
-                self.set_stack()?;
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let stack = self.stack_argument("-Clink-arg=");
+        first_to_compile(["2021", "2024", "2015"].into_iter().map(|edition| {
+            let command = format!(
+                "rustc -O --cap-lints allow --crate-name solution --edition {edition} -o {EXECUTABLE} {stack}"
+            );
+            self.compile(&words_and(&command, &copy), Vec::new())
+        }))?;
+        self.set_stack()
     }
 
     /// Puts the shim into the build folder, unless it cannot be built.
     fn add_shim(&mut self) {
         let (name, arguments, source) = SHIM;
         // The user's flags for C++ or for a sanitizer do not suit the shim.
-        let mut command = compiler(self.language).unwrap_or_else(|_| words("gcc"));
+        let mut command = compiler(self.language).unwrap_or(words("gcc"));
         command.retain(|word| !starts_with(word, "-std") && !starts_with(word, "-fsan"));
         command.extend(words(&format!("-w -o {name} {arguments}")));
         // Rust builds for 64 bits, though the C compiler may not by default.
@@ -237,17 +224,20 @@ impl Build<'_> {
             command.push("-m64".into());
         }
         let files = [("shim.c", source), ("places.h", include_str!("../shims/places.h"))];
-        let copy = self.folder.path().join(name);
+        let copy = self.folder.join(name);
         let built = self.launcher.cached(&files, &command, name);
         self.has_lost_its_shim |= built.is_none_or(|built| fs::copy(built, &copy).is_err());
-        self.has_shim = !self.has_lost_its_shim;
-        if self.has_shim && cfg!(target_os = "macos") {
+        if self.has_lost_its_shim {
+            return;
+        }
+        self.use_shim();
+        if cfg!(target_os = "macos") {
             self.environment.push(("DYLD_INSERT_LIBRARIES", copy.into()));
-        } else if self.has_shim && cfg!(unix) {
+        } else if cfg!(unix) {
             // `LD_PRELOAD` cannot hold a space, which the scratch folder's path may have. A program
             // runs in a folder beside its build folder, so a relative path avoids that.
-            let folder = self.folder.path().file_name().unwrap_or_default();
-            self.environment.push(("LD_PRELOAD", Path::new("..").join(folder).join(name).into()));
+            let folder = self.folder.file_name().unwrap_or_default().display();
+            self.environment.push(("LD_PRELOAD", format!("../{folder}/{name}").into()));
             // The user's own compiler flags may ask for AddressSanitizer, which wants to be first.
             self.environment.push(("ASAN_OPTIONS", "verify_asan_link_order=0".into()));
         }
@@ -259,40 +249,39 @@ impl Build<'_> {
         if !cfg!(target_os = "macos") {
             return String::new();
         }
-        format!("{prefix}-Wl,-stack_size,{:#x}", self.rules.stack_megabytes.max(8) << 20)
+        format!("{prefix}-Wl,-stack_size,{:#x}", self.launcher.rules.stack_megabytes.max(8) << 20)
     }
 
     /// On Windows, sets the size of the program's stack. Each linker there has its own flag for
     /// that, and Rust may use any of them, so the size is changed in the file's header.
     fn set_stack(&self) -> Result<()> {
         // These offsets are from Microsoft's description of the PE format.
-        const POINTER_TO_SIGNATURE: usize = 0x3c;
-        const SIGNATURE_TO_STACK_SIZE: usize = 4 + 20 + 72;
-        if !cfg!(windows) {
-            return Ok(());
+        const POINTER_TO_SIGNATURE: u64 = 0x3c;
+        const SIGNATURE_TO_STACK_SIZE: u32 = 4 + 20 + 72;
+        if cfg!(windows) {
+            let mut file = fs::File::options().read(true).write(true).open(&self.run[0])?;
+            let mut signature = [0; 4];
+            file.seek(SeekFrom::Start(POINTER_TO_SIGNATURE))?;
+            file.read_exact(&mut signature)?;
+            let field = u32::from_le_bytes(signature) + SIGNATURE_TO_STACK_SIZE;
+            file.seek(SeekFrom::Start(field.into()))?;
+            // The field has four bytes in a 32-bit program. In a 64-bit one, these are its lower half.
+            file.write_all(&(self.launcher.rules.stack_megabytes << 20).to_le_bytes()[..4])?;
         }
-        let executable = self.folder.path().join(EXECUTABLE);
-        let mut bytes = fs::read(&executable)?;
-        let pointer = bytes.get(POINTER_TO_SIGNATURE..).and_then(<[u8]>::first_chunk);
-        let signature =
-            u32::from_le_bytes(*pointer.ok_or(io::Error::from(io::ErrorKind::InvalidData))?);
-        // The field has four bytes in a 32-bit program. In a 64-bit one, these are its lower half.
-        let field = bytes.get_mut(signature as usize + SIGNATURE_TO_STACK_SIZE..);
-        let field = field.and_then(<[u8]>::first_chunk_mut).context("the program has no header")?;
-        *field = ((self.rules.stack_megabytes << 20) as u32).to_le_bytes();
-        fs::write(executable, bytes).context("cannot set the size of the program's stack")
+        Ok(())
     }
 }
 
 /// The C++ compiler for C++, and otherwise the C compiler.
 fn compiler(language: Language) -> Result<Words> {
-    // Many builds of GCC for Windows have no `cc` and no `c++`.
-    let (variable, names) = match language {
-        Language::Cpp if cfg!(windows) => ("CXX", ["g++", "c++", "clang++"]),
+    let (variable, mut names) = match language {
         Language::Cpp => ("CXX", ["c++", "g++", "clang++"]),
-        _ if cfg!(windows) => ("CC", ["gcc", "cc", "clang"]),
         _ => ("CC", ["cc", "gcc", "clang"]),
     };
+    // Many builds of GCC for Windows have no `cc` and no `c++`.
+    if cfg!(windows) {
+        names.swap(0, 1);
+    }
     let named = env::var_os(variable).unwrap_or_default();
     let mut compiler = if Path::new(&named).is_file() {
         vec![std::path::absolute(named)?.into()]
@@ -327,26 +316,22 @@ fn slow_header(files: &[SourceFile]) -> Option<&'static str> {
     if files[1..].iter().any(|file| Language::of(&file.path).is_some()) {
         return None;
     }
-    let code = super::Code::new(&files[0].text);
+    let code = Code::new(&files[0].text);
     let start: String = code.indexes().take(500).map(|index| code.token(index)).collect();
-    let mut included = Vec::new();
-    let mut rest = start.as_str();
-    while let Some(line) = rest.strip_prefix("#include").filter(|line| line.starts_with('<')) {
-        let (header, after) = line.split_at(line.find('>')? + 1);
-        included.push(header);
-        rest = after;
-    }
+    let lines = start.split_inclusive('>').map_while(|line| line.strip_prefix("#include"));
+    let included: Vec<_> = lines.take_while(|header| header.starts_with('<')).collect();
     SLOW_HEADERS.into_iter().find(|header| included.contains(header))
 }
 
 /// Whether some file has an `#include` of the source `file`, which then must not be compiled twice.
 fn is_included(files: &[SourceFile], file: &SourceFile) -> bool {
     let name = file.path.file_name().unwrap_or_default().to_string_lossy();
-    let includes = |line: &str| {
-        let path = line.split('"').nth(1).filter(|_| line.trim_start().starts_with('#'));
-        path.and_then(|path| path.rsplit(['/', '\\']).next()) == Some(&name)
-    };
-    files.iter().any(|other| String::from_utf8_lossy(&other.text).lines().any(includes))
+    files.iter().any(|other| {
+        let text = String::from_utf8_lossy(&other.text);
+        let directives = text.lines().filter(|line| line.trim_start().starts_with('#'));
+        let mut paths = directives.filter_map(|line| line.split('"').nth(1));
+        paths.any(|path| path.rsplit(['/', '\\']).next() == Some(&name))
+    })
 }
 
 #[cfg(test)]

@@ -9,13 +9,16 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::native::{OLD_INLINE, Recipe};
-use super::{Build, first_error};
+use super::{Build, CompileError};
 use crate::formats::Language;
 use crate::runner::launcher::{Ending, Run};
 use crate::runner::program::{Program, Purpose};
 use crate::text::escape;
+use crate::text::search::is_among;
 
-const EXECUTABLE: &str = if cfg!(windows) { "sanitized.exe" } else { "sanitized" };
+/// A sanitized program needs more stack than the real one, whatever the judge allows.
+pub const STACK_BYTES: u64 = 512 << 20;
+const EXECUTABLE: &str = "sanitized.exe";
 /// With the assertions, `std::vector` and its kin check each index. AddressSanitizer guards C's
 /// global arrays only if they are not common symbols.
 const SANITIZERS: &str = "-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined \
@@ -34,36 +37,34 @@ const MOST_WARNINGS: usize = 3;
 /// Something that a sanitizer or the compiler says about a line of the user's source.
 pub struct Clue {
     /// Such as `main.cpp:12`.
-    pub line: String,
-    pub text: String,
+    line: String,
+    text: String,
     /// Whether a sanitizer proved that the program's behaviour is undefined.
     pub is_undefined: bool,
 }
 
 impl fmt::Display for Clue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {}", self.line, self.text)
     }
 }
-
-/// The path of a sanitized program, or else the compiler's first error, if it gave one. The
-/// compiler may have no sanitizers, or the program may link only when it is fully optimised.
-pub type Executable = Result<OsString, Option<String>>;
 
 /// A C or C++ program, built again with sanitizers and run as the original is.
 pub struct Sanitized<'a> {
     program: &'a Program<'a>,
     build: &'a Build<'a>,
     recipe: &'a Recipe,
-    executable: &'a Executable,
+    /// The path of the program, or else the compiler's first error. The compiler may have no
+    /// sanitizers, or the program may link only when it is fully optimised.
+    executable: &'a Result<OsString, String>,
 }
 
 impl<'a> Sanitized<'a> {
     /// `None` unless the judge built the `program` from C or C++. Only the first call builds it.
     pub fn new(program: &'a Program<'a>) -> Option<Self> {
         let build = program.build.as_ref()?;
-        let recipe = build.native.as_ref()?;
-        let executable = program.sanitized.get_or_init(|| build_sanitized(build, recipe));
+        let recipe = build.recipe.as_ref()?;
+        let executable = recipe.sanitized.get_or_init(|| build.with_sanitizers(recipe));
         Some(Self { program, build, recipe, executable })
     }
 
@@ -71,76 +72,87 @@ impl<'a> Sanitized<'a> {
     pub fn run(&self, input: &[u8], time_limit: Duration) -> Result<Option<(Run, Option<Clue>)>> {
         let Ok(executable) = self.executable else { return Ok(None) };
         let run = self.program.run_for(Purpose::Sanitizing(executable), input, time_limit)?;
-        let clue = clue(self.build, &run);
+        let clue = self.clue(&run);
         Ok(Some((run, clue)))
     }
 
     /// The compiler's first few [`TELLING_WARNINGS`]. They come from a build without sanitizers,
     /// because the sanitizers' checks keep the optimiser from finding some of them.
-    pub fn compiler_warnings(&self) -> Result<Vec<Clue>> {
-        let run = self.build.compile_c(self.recipe, "-O2", "-Wall -o warned")?;
-        let messages = String::from_utf8_lossy(&run.stderr);
-        let warnings = messages.lines().filter_map(|message| warning(self.build, message));
-        Ok(warnings.take(MOST_WARNINGS).collect())
+    pub fn compiler_warnings(&self) -> Vec<Clue> {
+        let run = self.build.compile_c(self.recipe, "-O2", "-Wall -o warned");
+        let messages = run.map(|run| run.stderr).unwrap_or_default();
+        let messages = String::from_utf8_lossy(&messages);
+        messages.lines().filter_map(|line| self.warning(line)).take(MOST_WARNINGS).collect()
     }
 
     /// The note for a sanitized build that failed, unless the user has had one for the same error.
     pub fn note_of_absence(&self) -> Option<String> {
         let error = self.executable.as_ref().err()?;
-        let error = error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
-        self.program.launcher.once(&format!(
+        self.program.launcher.once(format!(
             "the build with `-fsanitize=address,undefined` failed, so undefined behaviour is not \
-             looked for{error}"
+             looked for: {error}"
         ))
     }
-}
 
-fn build_sanitized(build: &Build<'_>, recipe: &Recipe) -> Executable {
-    let mut run = build.compile_c(recipe, SANITIZERS, &format!("-w -o {EXECUTABLE}"));
-    // Old C may define a global in several files, or have a function that is only `inline`, which
-    // the sanitizers' checks keep from being inlined.
-    if build.language == Language::C && !run.as_ref().is_ok_and(Run::has_succeeded) {
-        let old = format!("-fcommon {OLD_INLINE} -w -o {EXECUTABLE}");
-        run = build.compile_c(recipe, SANITIZERS, &old);
+    /// The clue in a compiler's `message`, if that is one of the [`TELLING_WARNINGS`].
+    fn warning(&self, message: &str) -> Option<Clue> {
+        let (place, rest) = message.split_once(": warning: ")?;
+        let (text, option) = rest.rsplit_once(" [-W")?;
+        let text = format!("the compiler warns: {}", escape(text.as_bytes()));
+        let clue = Clue { line: self.own_line(place)?, text, is_undefined: false };
+        is_among(option.split(['=', ']']).next()?, TELLING_WARNINGS).then_some(clue)
     }
-    match run {
-        Ok(run) if run.has_succeeded() => Ok(build.folder.path().join(EXECUTABLE).into()),
-        Ok(run) => Err(first_error(&build.with_own_names(&run.stderr))),
-        Err(error) => Err(Some(error.to_string())),
-    }
-}
 
-/// The clue in a compiler's `message`, if that is one of the [`TELLING_WARNINGS`].
-fn warning(build: &Build<'_>, message: &str) -> Option<Clue> {
-    let (place, rest) = message.split_once(": warning: ")?;
-    let (text, option) = rest.rsplit_once(" [-W")?;
-    let option = option.split(['=', ']']).next()?;
-    TELLING_WARNINGS.split_whitespace().find(|&telling| telling == option)?;
-    let text = format!("the compiler warns: {}", escape(text.as_bytes()));
-    Some(Clue { line: own_line(build, place)?, text, is_undefined: false })
-}
-
-/// What stopped a sanitized run, at the innermost line of the stack trace that is the user's.
-fn clue(build: &Build<'_>, run: &Run) -> Option<Clue> {
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    let mut lines = stderr.lines().skip_while(|line| complaint(line).is_none()).peekable();
-    let (text, is_undefined) = match (complaint(lines.peek()?)?, run.ending) {
+    /// What stopped a sanitized run, at the innermost line of the stack trace that is the user's.
+    fn clue(&self, run: &Run) -> Option<Clue> {
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let (mut text, is_undefined) = stderr.lines().find_map(complaint)?;
         // The judge aborts a run that is out of time.
-        ((_, false), Ending::TimedOut) => ("the program was still running here".to_owned(), false),
-        (complaint, _) => complaint,
-    };
-    Some(Clue { line: lines.find_map(|line| own_line(build, line))?, text, is_undefined })
+        if !is_undefined && matches!(run.ending, Ending::TimedOut) {
+            text = "the program was still running here".to_owned();
+        }
+        let mut report = stderr.lines().skip_while(|line| complaint(line).is_none());
+        let line = report.find_map(|line| self.own_line(line))?;
+        Some(Clue { line, text: escape(text.as_bytes()), is_undefined })
+    }
+
+    /// The `file:line` in a message or a stack frame, if that file is the user's and not a library's.
+    fn own_line(&self, text: &str) -> Option<String> {
+        self.build.own_names.iter().find_map(|(name, own)| {
+            // `name` is either a copy, and then `header` is empty, or a folder of the user's.
+            let (header, rest) = text.split_once(name)?.1.split_once(':')?;
+            let number: u32 = rest.split([':', ' ']).next()?.parse().ok()?;
+            let is_beside = Path::new(header).iter().count() <= 1;
+            is_beside.then(|| escape(format!("{own}{header}:{number}").as_bytes()))
+        })
+    }
+}
+
+impl Build<'_> {
+    fn with_sanitizers(&self, recipe: &Recipe) -> Result<OsString, String> {
+        let output = format!("-w -o {EXECUTABLE}");
+        let mut result = self.compile_c(recipe, SANITIZERS, &output);
+        // Old C may define a global in several files, or have a function that is only `inline`,
+        // which the sanitizers' checks keep from being inlined.
+        if self.language == Language::C && result.is_err() {
+            result = self.compile_c(recipe, SANITIZERS, &format!("-fcommon {OLD_INLINE} {output}"));
+        }
+        match result {
+            Ok(_) => Ok(self.folder.join(EXECUTABLE).into()),
+            Err(error) => Err(error.downcast_ref().map_or(error.to_string(), CompileError::gist)),
+        }
+    }
 }
 
 /// If `line` opens a sanitizer's report, returns a description of the fault for the user, and
 /// whether the report proves undefined behaviour.
 fn complaint(line: &str) -> Option<(String, bool)> {
     if let Some((_, text)) = line.split_once(": runtime error: ") {
-        return Some((escape(text.as_bytes()), true));
+        return Some((text.to_owned(), true));
     }
     // The solution's own `assert` opens its condition with a backtick, and so does not match.
     if let Some((_, condition)) = line.split_once(": Assertion '") {
-        let condition = escape(condition.trim_end_matches("' failed.").as_bytes());
+        let condition = condition.trim_end_matches("' failed.");
         let fault = if condition.contains("size()") {
             "an index is outside its container"
         } else if condition.contains("empty()") {
@@ -164,17 +176,5 @@ fn complaint(line: &str) -> Option<(String, bool)> {
         _ if kind.contains("use-after") => ("memory is used after its life has ended", true),
         _ => ("memory is misused", true),
     };
-    let kind = if is_undefined { format!(" ({})", escape(kind.as_bytes())) } else { String::new() };
-    Some((format!("{fault}{kind}"), is_undefined))
-}
-
-/// The `file:line` in a message or a stack frame, if that file is the user's and not a library's.
-fn own_line(build: &Build<'_>, text: &str) -> Option<String> {
-    build.own_names.iter().find_map(|(name, own)| {
-        // `name` is either a copy, and then `header` is empty, or a folder of the user's.
-        let (header, rest) = text.split_once(name.as_str())?.1.split_once(':')?;
-        let number: u32 = rest.split([':', ' ']).next()?.parse().ok()?;
-        let is_beside = Path::new(header).components().count() <= 1;
-        is_beside.then(|| format!("{}:{number}", escape(format!("{own}{header}").as_bytes())))
-    })
+    Some((if is_undefined { format!("{fault} ({kind})") } else { fault.to_owned() }, is_undefined))
 }

@@ -4,17 +4,16 @@
 //! standard library. Judged programs and their compilers can read the cache, but not write to it.
 
 use std::collections::HashMap;
+use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::{env, io};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::scripts::Python;
-use crate::runner::folder::{self, entries};
+use crate::runner::folder;
 use crate::runner::launcher::Launcher;
 use crate::system::conventions::ascii_alias;
 use crate::system::folders;
@@ -25,33 +24,27 @@ const KEPT: usize = 12;
 const DONE: &str = "done";
 
 pub struct Tools {
-    cache: PathBuf,
+    pub cache: PathBuf,
     /// The folder of the modules that every Python gets.
-    python_modules: PathBuf,
+    pub python_modules: PathBuf,
     /// What each command that may start Python was found to be.
-    pub(super) pythons: Mutex<HashMap<&'static str, Option<Python>>>,
+    pub(super) pythons: Mutex<HashMap<&'static str, Option<Vec<PathBuf>>>>,
 }
 
 impl Tools {
     /// Where the user has no cache folder to write to, the cache is in the `scratch` folder.
     pub fn new(scratch: &Path) -> Result<Self> {
-        let cache = folders::cache().map(|cache| cache.join("builds"));
-        let cache = cache.filter(|cache| {
-            fs::create_dir_all(cache).is_ok() && tempfile::tempfile_in(cache).is_ok()
-        });
-        let cache = cache.map_or(scratch.join("cache"), |cache| ascii_alias(&cache));
-        let python_modules = scratch.join("python");
-        let modules = [
-            ("sitecustomize.py", include_str!("../shims/sitecustomize.py")),
-            ("super2048_locks.py", include_str!("../shims/locks.py")),
-        ];
-        write_files(&python_modules, &modules).context("cannot write to the scratch folder")?;
-        Ok(Self { cache, python_modules, pythons: Mutex::default() })
-    }
-
-    /// The folders that every program may read.
-    pub fn folders(&self) -> [PathBuf; 2] {
-        [self.cache.clone(), self.python_modules.clone()]
+        let mut cache = folders::cache().unwrap_or(scratch.into()).join("builds");
+        if fs::create_dir_all(&cache).and(folder::check_room(&cache, 0)).is_err() {
+            cache = scratch.join("builds");
+        }
+        let modules = scratch.join("python");
+        folder::write(
+            &modules.join("sitecustomize.py"),
+            include_str!("../shims/sitecustomize.py"),
+        )?;
+        folder::write(&modules.join("super2048_locks.py"), include_str!("../shims/locks.py"))?;
+        Ok(Self { cache: ascii_alias(&cache), python_modules: modules, pythons: Mutex::default() })
     }
 
     /// The variable that makes Python find the judge's modules, then the user's, and then `more`.
@@ -79,19 +72,18 @@ impl Launcher {
         // Other threads and other judges that need the same build wait here.
         let turn = File::create(folder.join("lock")).ok()?;
         let _ = turn.lock();
-        let is_new = !done.exists() || !product.exists();
-        if is_new {
+        if !done.exists() || !product.exists() {
             folder::remove(&done);
-            write_files(&folder, files).ok()?;
-            let variables = [("GOCACHE", product.clone().into())];
-            self.compile(&folder, words, &variables, None)
+            for (name, text) in files {
+                folder::write(&folder.join(name), text).ok()?;
+            }
+            let variables = vec![("GOCACHE", product.clone().into())];
+            self.compile(&folder, words, variables, None)
                 .ok()?
                 .filter(|run| run.has_succeeded())?;
-        }
-        fs::write(done, "\n").ok()?;
-        if is_new {
             remove_the_oldest(&self.tools.cache);
         }
+        fs::write(done, "\n").ok()?;
         Some(product)
     }
 }
@@ -107,20 +99,8 @@ fn key(files: &[(&str, &str)], words: &[OsString]) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-pub fn write_files(
-    folder: &Path,
-    files: &[(impl AsRef<Path>, impl AsRef<[u8]>)],
-) -> io::Result<()> {
-    for (name, text) in files {
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, text)?;
-    }
-    Ok(())
-}
-
 fn remove_the_oldest(cache: &Path) {
-    let mut builds: Vec<PathBuf> = entries(cache).map(|entry| entry.path()).collect();
+    let mut builds: Vec<PathBuf> = folder::entries(cache).collect();
     builds.sort_by_cached_key(|build| {
         let last_use = build.join(DONE).metadata().or_else(|_| build.metadata());
         last_use.and_then(|file| file.modified()).ok()

@@ -57,11 +57,11 @@ pub fn can_confine() -> bool {
     landlock.is_ok() && FILTER.is_some()
 }
 
-/// Waits for one child, and answers its filtered calls meanwhile. The default one only waits.
+/// Waits for one child. If it has confined that child, it answers the filtered calls meanwhile.
 #[derive(Default)]
 pub struct Supervisor {
     /// The first thing that the child was refused, worded to follow "kept the program from".
-    pub refused: Option<String>,
+    refused: Option<String>,
     writable: Vec<PathBuf>,
     socket: Option<UnixStream>,
     listener: Option<OwnedFd>,
@@ -76,10 +76,11 @@ pub struct Supervisor {
 impl Supervisor {
     /// Makes `command` confine its child to these paths. Call [`Self::attach`] once it has started.
     pub fn confine(
+        &mut self,
         command: &mut Command,
         writable: &[&Path],
-        readable: &[&PathBuf],
-    ) -> io::Result<Self> {
+        readable: &[PathBuf],
+    ) -> io::Result<()> {
         let mut ruleset = Some(ruleset(writable, readable).map_err(io::Error::other)?);
         let (socket, childs_socket) = UnixStream::pair()?;
         let filter = FILTER.as_ref();
@@ -89,8 +90,9 @@ impl Supervisor {
         };
         // SAFETY: `enter` only makes system calls. It takes no lock and allocates nothing.
         unsafe { command.pre_exec(enter) };
-        let writable = writable.iter().map(PathBuf::from).collect();
-        Ok(Self { writable, socket: Some(socket), ..Self::default() })
+        self.writable = writable.iter().map(PathBuf::from).collect();
+        self.socket = Some(socket);
+        Ok(())
     }
 
     pub fn attach(&mut self, leader: u32) {
@@ -113,11 +115,13 @@ impl Supervisor {
         }
     }
 
-    /// The filter knows only the calls of this processor, and kills a program that makes others.
-    pub fn note_exit(&mut self, status: ExitStatus) {
+    /// The first thing that was refused to the child, which has ended with this `status`.
+    pub fn refused(self, status: ExitStatus) -> Option<String> {
+        // The filter knows only the calls of this processor, and kills a program that makes others.
         if status.signal() == Some(libc::SIGSYS) {
-            self.refused = Some("running as a 32-bit program".to_owned());
+            return Some("running as a 32-bit program".to_owned());
         }
+        self.refused
     }
 
     /// Whether the child is waiting for an answer, which is no fault of its own.
@@ -134,7 +138,7 @@ impl Supervisor {
     }
 }
 
-fn ruleset(writable: &[&Path], readable: &[&PathBuf]) -> Result<RulesetCreated, RulesetError> {
+fn ruleset(writable: &[&Path], readable: &[PathBuf]) -> Result<RulesetCreated, RulesetError> {
     let all = AccessFs::from_all(LANDLOCK);
     let (root, readable): (Vec<&PathBuf>, Vec<_>) =
         readable.iter().partition(|path| path.parent().is_none());

@@ -15,14 +15,14 @@ mod linux;
 mod readable;
 
 use std::env;
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 #[cfg(not(target_os = "linux"))]
 pub use elsewhere::{Supervisor, can_confine};
 #[cfg(target_os = "linux")]
 pub use linux::{Supervisor, can_confine};
+pub use readable::Confinement;
 
 /// The variables that a confined program inherits. They give the locale, and tell a toolchain or
 /// its version manager where it is installed.
@@ -32,48 +32,16 @@ const INHERITED: &str = "PATH HOME LANG LC_ALL LC_CTYPE LD_LIBRARY_PATH CPATH LI
 /// How runtimes word a call that the kernel refused.
 const REFUSALS: [&str; 3] = ["permission denied", "operation not permitted", "accessdenied"];
 
-/// What the programs of one launcher may do.
-pub enum Confinement {
-    /// They may do all that the user can.
-    None,
-    /// The user's own code may read any file.
-    OwnCode,
-    /// A submission may read only the system, its toolchain and its own files. The `secrets` are
-    /// hidden from it even if they lie in a folder of the system's.
-    Submissions { secrets: Vec<PathBuf> },
-}
-
-impl Confinement {
-    /// What every program may read, or `None` if programs are not confined.
-    pub(super) fn readable(&self) -> Option<Vec<PathBuf>> {
-        match self {
-            _ if !cfg!(target_os = "linux") => None,
-            Self::None => None,
-            Self::OwnCode => Some(readable::all_but_devices()),
-            Self::Submissions { secrets } => Some(readable::system_and_toolchains(secrets)),
-        }
-    }
-
-    /// What else the command `words` must read: its toolchain, and the files that it names.
-    pub(super) fn needed_by(&self, words: &[OsString]) -> Vec<PathBuf> {
-        let Self::Submissions { secrets } = self else { return Vec::new() };
-        let toolchain = readable::installation_of(Path::new(&words[0]), secrets);
-        let mut paths = readable::without_secrets(&toolchain, secrets);
-        let files = words.iter().map(PathBuf::from);
-        paths.extend(files.filter(|path| path.is_absolute() && path.is_file()));
-        paths
-    }
-}
-
-/// Takes all but the [`INHERITED`] variables from `command`.
-pub fn trim_environment(command: &mut Command) {
+/// Takes all but the [`INHERITED`] variables from a `command` that runs in `folder`.
+pub fn trim_environment(command: &mut Command, folder: &Path) {
     command.env_clear();
     for name in INHERITED.split_whitespace() {
         if let Some(value) = env::var_os(name) {
             command.env(name, value);
         }
     }
-    // ccache and Python would try to write to their caches, and be refused.
+    // Tools would try to write to their usual caches, and be refused.
+    command.env("XDG_CACHE_HOME", folder);
     command.env("CCACHE_DISABLE", "1").env("PYTHONDONTWRITEBYTECODE", "1");
 }
 
@@ -103,18 +71,18 @@ mod elsewhere {
     }
 
     #[derive(Default)]
-    pub struct Supervisor {
-        pub refused: Option<String>,
-    }
+    pub struct Supervisor {}
 
     impl Supervisor {
-        pub fn confine(_: &mut Command, _: &[&Path], _: &[&PathBuf]) -> io::Result<Self> {
+        pub fn confine(&mut self, _: &mut Command, _: &[&Path], _: &[PathBuf]) -> io::Result<()> {
             Err(io::ErrorKind::Unsupported.into())
         }
 
         pub fn attach(&mut self, _leader: u32) {}
 
-        pub fn note_exit(&mut self, _status: ExitStatus) {}
+        pub fn refused(self, _status: ExitStatus) -> Option<String> {
+            None
+        }
 
         pub fn attend(&mut self, pause: Duration) {
             std::thread::sleep(pause);

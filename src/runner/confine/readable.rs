@@ -5,7 +5,10 @@
 //! `/usr/bin`, `/usr/lib` and so on, with the other folders of `/usr/src`.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
+
+use crate::runner::folder::entries;
 
 /// The system's programs, libraries and settings, and the files from which a runtime learns about
 /// the machine. The rest of `/proc` is left out, since it shows other processes' arguments.
@@ -30,92 +33,135 @@ const PARTS_OF_A_TOOLCHAIN: [&str; 5] = ["lib", "lib64", "libexec", "include", "
 /// What version managers keep under the home folder, apart from the folder that is on the PATH.
 const IN_THE_HOME_FOLDER: [&str; 3] = [".rustup", ".tool-versions", ".config/mise"];
 
-/// Everything but `/dev`, where a program could read what is typed at a terminal. The root folder
-/// in a list allows only listing folders.
-pub fn all_but_devices() -> Vec<PathBuf> {
-    let mut readable = vec![PathBuf::from("/"), PathBuf::from("/dev/shm")];
-    add_without(Path::new("/"), &[PathBuf::from("/dev")], &mut readable);
-    readable
+/// What the programs of one launcher may read.
+pub struct Confinement {
+    /// What all of them may read. The root folder in this list allows only listing folders.
+    common: Vec<PathBuf>,
+    /// `None` if the programs are the user's own.
+    secrets: Option<Secrets>,
 }
 
-/// The system and the toolchains on the PATH, without the `secrets`.
-pub fn system_and_toolchains(secrets: &[PathBuf]) -> Vec<PathBuf> {
+/// What a submission must not read, even if it lies in a folder of the system's or a toolchain's.
+struct Secrets {
+    /// The user's own files and folders.
+    private: Vec<PathBuf>,
+    /// The same, with the system's secrets and the judge itself, which solves every problem.
+    hidden: Vec<PathBuf>,
+}
+
+impl Confinement {
+    /// With `secrets`, programs may read only the system and the toolchains on the PATH. Without,
+    /// they may read all but `/dev`, where they could see what is typed at a terminal. They may
+    /// always read the judge's `tools`.
+    pub fn new(secrets: Option<Vec<PathBuf>>, tools: &[PathBuf]) -> Self {
+        let secrets = secrets.map(Secrets::new);
+        let mut common = tools.to_vec();
+        if let Some(secrets) = &secrets {
+            common.extend(secrets.cut_from(&system_and_toolchains(&secrets.private)));
+        } else {
+            common.extend(["/".into(), "/dev/shm".into()]);
+            add_without(Path::new("/"), &["/dev".into()], &mut common);
+        }
+        Self { common, secrets }
+    }
+
+    pub fn is_for_submissions(&self) -> bool {
+        self.secrets.is_some()
+    }
+
+    /// All that `command` may read. That includes its `own` files, its toolchain, and the files
+    /// that it names.
+    pub fn readable_by(&self, command: &Command, own: &[PathBuf]) -> Vec<PathBuf> {
+        let mut readable = [&self.common, own].concat();
+        if let Some(secrets) = &self.secrets {
+            let program = command.get_program();
+            readable.extend(secrets.cut_from(&installation_of(program.as_ref(), &secrets.private)));
+            let words = command.get_args().chain([program]).map(PathBuf::from);
+            readable.extend(words.filter(|word| word.is_absolute() && word.is_file()));
+        }
+        readable
+    }
+}
+
+impl Secrets {
+    fn new(mut paths: Vec<PathBuf>) -> Self {
+        paths.push(env::temp_dir());
+        paths.extend(env::current_dir());
+        if let Some(home) = env::home_dir() {
+            paths.extend([home.join(".local"), home]);
+        }
+        let private = resolved(&paths);
+        // Listing `/etc` file by file slows each run, and only root can read its secrets.
+        if fs::File::open("/etc/shadow").is_ok() {
+            paths.extend(SYSTEM_SECRETS.split_whitespace().map(PathBuf::from));
+        }
+        paths.extend(env::current_exe());
+        Self { private, hidden: resolved(&paths) }
+    }
+
+    /// The `roots`, without the secrets that lie in them.
+    fn cut_from(&self, roots: &[PathBuf]) -> Vec<PathBuf> {
+        let mut readable = Vec::new();
+        for root in resolved(roots) {
+            add_without(&root, &self.hidden, &mut readable);
+        }
+        // Sorting puts each folder right before all that is in it.
+        readable.sort();
+        readable.dedup_by(|inner, outer| inner.starts_with(outer));
+        readable
+    }
+}
+
+fn system_and_toolchains(private: &[PathBuf]) -> Vec<PathBuf> {
     let mut roots: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
     for folder in env::split_paths(&env::var_os("PATH").unwrap_or_default()) {
-        roots.extend(installation_around(&folder, secrets));
+        roots.extend(installation_around(&folder, private));
     }
     for tool in TOOLS.split_whitespace() {
-        roots.extend(installation_of(Path::new(tool), secrets));
+        roots.extend(installation_of(Path::new(tool), private));
     }
     roots.extend(env::var_os("RUSTUP_HOME").map(PathBuf::from));
     if let Some(home) = env::home_dir() {
         roots.extend(IN_THE_HOME_FOLDER.map(|name| home.join(name)));
     }
-    without_secrets(&roots, secrets)
-}
-
-/// The `roots`, without any of the `secrets` or the user's other private files that lie in them.
-pub fn without_secrets(roots: &[PathBuf], secrets: &[PathBuf]) -> Vec<PathBuf> {
-    let mut hidden = [secrets, &private_folders()].concat();
-    // Listing `/etc` file by file slows each run, and only root can read its secrets.
-    if fs::File::open("/etc/shadow").is_ok() {
-        hidden.extend(SYSTEM_SECRETS.split_whitespace().map(PathBuf::from));
-    }
-    // The judge itself solves every problem.
-    hidden.extend(env::current_exe());
-    let hidden = resolved(&hidden);
-
-    let mut readable = Vec::new();
-    for root in resolved(roots) {
-        add_without(&root, &hidden, &mut readable);
-    }
-    // Sorting puts each folder right before all that is in it.
-    readable.sort();
-    readable.dedup_by(|inner, outer| inner.starts_with(outer));
-    readable
+    roots
 }
 
 /// The file of a `program`, given by its path or by its name, and the toolchain that it belongs to.
-pub fn installation_of(program: &Path, secrets: &[PathBuf]) -> Vec<PathBuf> {
-    let Ok(found) = which::which(program) else { return Vec::new() };
-    // A virtual environment's Python is a link to another, and needs both installations.
-    let mut paths = resolved(std::slice::from_ref(&found));
-    for file in [paths.first().cloned(), Some(found)].into_iter().flatten() {
-        paths.extend(installation_around(file.parent().unwrap_or(&file), secrets));
+fn installation_of(program: &Path, private: &[PathBuf]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    if let Ok(found) = which::which(program) {
+        // A virtual environment's Python is a link to another, and needs both installations.
+        for file in [resolve(&found), found] {
+            paths.extend(installation_around(file.parent().unwrap_or(&file), private));
+            paths.push(file);
+        }
     }
     paths
 }
 
 /// The toolchain whose programs are in `folder`, if there is one.
-fn installation_around(folder: &Path, secrets: &[PathBuf]) -> Vec<PathBuf> {
+fn installation_around(folder: &Path, private: &[PathBuf]) -> Vec<PathBuf> {
     let holds_programs =
         folder.is_absolute() && (folder.ends_with("bin") || folder.ends_with("shims"));
-    let Some(prefix) = folder.parent().and_then(|prefix| prefix.canonicalize().ok()) else {
-        return Vec::new();
-    };
+    let prefix = resolve(folder.parent().unwrap_or(folder));
     if !holds_programs || !SIGNS_OF_A_TOOLCHAIN.iter().any(|sign| prefix.join(sign).is_dir()) {
-        return Vec::new();
+        Vec::new()
+    } else if private.iter().any(|path| path.starts_with(&prefix)) {
+        PARTS_OF_A_TOOLCHAIN.map(|part| prefix.join(part)).into()
+    } else {
+        vec![prefix]
     }
-    let private = resolved(&[secrets, &private_folders()].concat());
-    if private.iter().any(|path| path.starts_with(&prefix)) {
-        return PARTS_OF_A_TOOLCHAIN.map(|part| prefix.join(part)).into();
-    }
-    vec![prefix]
 }
 
-/// The folders that hold the user's own files, wherever they are.
-fn private_folders() -> Vec<PathBuf> {
-    let mut folders = vec![env::temp_dir()];
-    folders.extend(env::current_dir());
-    if let Some(home) = env::home_dir() {
-        folders.extend([home.join(".local"), home]);
-    }
-    folders
+/// `path` with its links resolved. A path that does not exist yet, such as the folder for feedback,
+/// is only made absolute.
+fn resolve(path: &Path) -> PathBuf {
+    path.canonicalize().or(std::path::absolute(path)).unwrap_or_default()
 }
 
-/// Those of the `paths` that exist, made absolute and with their links resolved.
 fn resolved(paths: &[PathBuf]) -> Vec<PathBuf> {
-    paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+    paths.iter().map(|path| resolve(path)).collect()
 }
 
 /// Adds `path` to the list, without the `hidden` paths in it.
@@ -123,11 +169,9 @@ fn add_without(path: &Path, hidden: &[PathBuf], readable: &mut Vec<PathBuf>) {
     if !hidden.iter().any(|hidden| hidden.starts_with(path)) {
         readable.push(path.to_owned());
     } else if !hidden.iter().any(|hidden| hidden == path) {
-        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
-            // Allowing a link would allow what it leads to, which may be hidden.
-            if !entry.path().is_symlink() {
-                add_without(&entry.path(), hidden, readable);
-            }
+        // Allowing a link would allow what it leads to, which may be hidden.
+        for entry in entries(path).filter(|entry| !entry.is_symlink()) {
+            add_without(&entry, hidden, readable);
         }
     }
 }

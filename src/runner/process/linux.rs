@@ -11,6 +11,7 @@ use rustix::process::{
 };
 
 use super::Sample;
+use crate::runner::folder::entries;
 
 /// `/proc` gives times in ticks of this length, whatever the kernel's own clock.
 const TICK: Duration = Duration::from_millis(10);
@@ -137,8 +138,4 @@ fn bytes_in(file: &Path, key: &str) -> Option<u64> {
 /// The text of a file, which is empty if its process has gone. A process's name need not be UTF-8.
 fn read(file: &Path) -> String {
     String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

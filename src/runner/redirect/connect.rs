@@ -12,24 +12,26 @@
 //! 4. Last, each given file gets another input in turn. If the answers change, it is an input file.
 //!    Here that holds for `B.in` alone, so the others need not be given any more.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::FileName;
+use super::{FileName, Places, Wiring};
 use crate::runner::folder::RunFolder;
 use crate::runner::launcher::{Ending, Run};
-use crate::runner::program::{Program, Purpose, Wiring};
+use crate::runner::program::{Program, Purpose};
+use crate::text::search::contains;
 
-/// The most files that are learnt for one program. Any further file that it names is not given.
-const MAX_FILES: usize = 16;
-/// The most attempts in one search for files to withhold, counting the first, which gives them all.
-const MAX_CHOICES: usize = 12;
+/// The arguments to try, for a program that takes the names of its files from them.
+const ARGUMENTS: [&[&str]; 3] = [&[], &["input.txt"], &["input.txt", "output.txt"]];
+/// The most attempts in one search for files to withhold.
+const MAX_WITHHOLDINGS: usize = 11;
 /// Withholding is tried only with this many inputs, since each attempt takes several runs.
 const INPUTS_WITH_CHOICES: usize = 2;
 /// The search ends after this many runs that hang, since each costs the whole time limit.
 const MAX_HANGS: usize = 2;
-/// A program that has named no file after running for this long is tried on no further input.
+/// A program that has named no file after running for this long is tried no further.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// How much an output looks like the answers, from least to most.
@@ -59,339 +61,264 @@ type Rater<'a> = dyn Fn(&[u8], &[u8]) -> Result<Fit> + 'a;
 /// are tried in turn, until one gets answers that can be read. A program with no shim is left as it
 /// is, since its file names cannot be seen.
 pub fn connect(
-    program: &mut Program<'_>,
+    program: &mut Program,
     inputs: &[String],
     time_limit: Duration,
-    rate: &Rater<'_>,
+    rate: &Rater,
 ) -> Result<Connection> {
-    if program.places.is_none() {
-        return Ok(Connection::Made);
-    }
+    let Some(places) = program.places() else { return Ok(Connection::Made) };
     let folder = &program.take_folder()?;
-    let mut search =
-        Search { program, folder, inputs, time_limit, rate, hangs: 0, spent: Duration::ZERO };
+    let search = Search { program, places, folder, inputs, time_limit, rate };
     let best = search.best_attempt()?;
-    let (wiring, fit) = (search.final_wiring(&best)?, best.fit);
-    let takes_a_name = search.takes_a_name_from_stdin(&best, &wiring)?;
-    let has_own_files = fit > Fit::Blank && (!wiring.inputs.is_empty() || wiring.output.is_some());
+    let wiring = search.final_wiring(&best)?;
+    let takes_a_name = search.takes_a_name_from_stdin(best.input, &wiring)?;
+    let has_own_files = best.fit > Fit::Blank && wiring.describe().is_some();
     program.wiring = wiring;
     if !has_own_files && let Some(script) = program.script.take() {
         *program = *script;
-        return Ok(Connection::Made);
+    } else if takes_a_name {
+        return Ok(Connection::NameFromStdin);
     }
-    Ok(if takes_a_name { Connection::NameFromStdin } else { Connection::Made })
-}
-
-/// A file that the program opens or looks for.
-#[derive(Clone)]
-struct NamedFile {
-    file: FileName,
-    is_given: bool,
-    /// Whether the file was given, and the program then wrote to it or removed it.
-    is_touched: bool,
-}
-
-fn names<'a>(files: impl Iterator<Item = &'a NamedFile>) -> Vec<FileName> {
-    files.map(|named| named.file.clone()).collect()
+    Ok(Connection::Made)
 }
 
 /// How the program does with one choice of which files to give.
 struct Attempt<'a> {
     input: &'a [u8],
-    /// In the order in which the program names them.
-    files: Vec<NamedFile>,
     wiring: Wiring,
-    answers: Vec<u8>,
+    /// The given files that the program neither wrote to nor removed.
+    untouched: Vec<FileName>,
+    /// The last run, whose `stdout` holds the answers.
+    run: Run,
     fit: Fit,
-    /// Whether the run was stopped for its time or its memory.
-    has_hung: bool,
-    has_succeeded: bool,
 }
 
 impl Attempt<'_> {
     /// Whether the program gave readable answers and exited with status 0. Answers alone are not
     /// enough, since a program may write them and then crash on a given file.
     fn works(&self) -> bool {
-        self.fit >= Fit::Wrong && self.has_succeeded
+        self.fit >= Fit::Wrong && self.run.has_succeeded()
     }
 
     /// Orders attempts from worst to best. If the outputs fit equally well, the attempt that names
-    /// more files wins, because the program got further. After that, the one that withholds more
+    /// more files wins, because the program got further. After that, the one that gives fewer
     /// files wins, because a needless file may disturb the program.
-    fn rank(&self) -> (bool, Fit, usize, usize) {
-        let withheld = self.files.iter().filter(|named| !named.is_given).count();
-        (self.works(), self.fit, self.files.len(), withheld)
+    fn rank(&self) -> impl Ord + use<> {
+        (self.works(), self.fit, self.wiring.known.len(), Reverse(self.wiring.given.len()))
     }
 
-    /// The choices of files to try next. Each choice withholds one file, and drops the files named
-    /// after it, since the program may name others once that file is absent. The first `settled`
-    /// files were decided by earlier choices, and stay as they are.
+    /// The choices to try after this one, which was made for the first `settled` files. Each
+    /// withholds one later file, and forgets the files after that one, since the program may name
+    /// others once it is absent.
     ///
-    /// The caller pops choices from the end, so the likeliest come last. The files that the program
-    /// wrote to are withheld first and the others afterwards, each from the last named to the
-    /// first.
-    fn other_choices(&self, settled: usize) -> Vec<Vec<NamedFile>> {
-        let mut indexes: Vec<usize> = (settled..self.files.len()).collect();
-        indexes.sort_by_key(|&index| self.files[index].is_touched);
-        let withholding = |index: usize| {
-            let mut files = self.files[..=index].to_vec();
-            files[index].is_given = false;
-            files
-        };
-        indexes.into_iter().map(withholding).collect()
+    /// The caller takes choices from the end, so the likeliest come last. Those are the ones that
+    /// withhold a file that the program wrote to.
+    fn further_choices(&self, settled: usize, start: &Wiring) -> Vec<Wiring> {
+        let Wiring { known, given, arguments, .. } = &self.wiring;
+        let mut indexes: Vec<usize> = (settled..known.len()).collect();
+        indexes.sort_by_key(|&index| !self.untouched.contains(&known[index]));
+        let mut choices = Vec::new();
+        for index in indexes {
+            let mut choice = Wiring { known: known[..=index].to_vec(), arguments, ..start.clone() };
+            choice.given.extend(known[..index].iter().filter(|it| given.contains(it)).cloned());
+            choices.push(choice);
+        }
+        choices
     }
 }
 
 struct Search<'a> {
     program: &'a Program<'a>,
+    places: &'a Places,
     folder: &'a RunFolder,
     inputs: &'a [String],
     time_limit: Duration,
     rate: &'a Rater<'a>,
-    hangs: usize,
-    /// The time that the attempts have run for.
-    spent: Duration,
 }
 
 impl<'a> Search<'a> {
-    /// Tries each input with no arguments, and then with file names as arguments.
-    fn best_attempt(&mut self) -> Result<Attempt<'a>> {
-        let mut best: Option<Attempt<'_>> = None;
+    /// Tries each input with each of the [`ARGUMENTS`], until the program gives readable answers.
+    fn best_attempt(&self) -> Result<Attempt<'a>> {
+        let mut best: Option<Attempt> = None;
+        let (mut hangs, mut spent) = (0, Duration::ZERO);
         'inputs: for (number, input) in self.inputs.iter().enumerate() {
-            if best.as_ref().is_some_and(|best| best.files.is_empty()) && self.spent > PATIENCE {
-                break;
-            }
-            let mut has_choices = number < INPUTS_WITH_CHOICES;
-            for arguments in [&[][..], &["input.txt"], &["input.txt", "output.txt"]] {
-                let first = self.attempt(input.as_bytes(), arguments, Vec::new())?;
-                // Withholding was tried with no arguments. Trying it again pays only if the program
-                // builds a file name from its last argument. It may change that argument's ending,
-                // so only the first letters are looked for.
-                let is_used = |word: &&str| {
-                    first.files.iter().any(|named| named.file.shown.contains(&word[..3]))
-                };
-                let may_choose = has_choices && arguments.last().is_none_or(is_used);
-                let attempt = if may_choose { self.best_choice(first)? } else { first };
-                let (fit, has_hung) = (attempt.fit, attempt.has_hung);
-                has_choices &= fit == Fit::Blank || attempt.files.is_empty();
+            let mut files_named = 0;
+            for arguments in ARGUMENTS {
+                let wiring = Wiring { arguments, ..self.program.wiring.clone() };
+                let mut attempt = self.attempt(input.as_bytes(), wiring)?;
+                let has_hung = has_hung(&attempt.run);
+                hangs += usize::from(has_hung);
+                spent += attempt.run.time;
+                // Withholding again pays only if the arguments make the program name more files.
+                if number < INPUTS_WITH_CHOICES && attempt.wiring.known.len() > files_named {
+                    files_named = attempt.wiring.known.len();
+                    attempt = self.best_choice(attempt, &mut hangs)?;
+                }
+                let has_answers = attempt.fit >= Fit::Wrong;
                 if best.as_ref().is_none_or(|best| attempt.rank() > best.rank()) {
                     best = Some(attempt);
                 }
-                if fit >= Fit::Wrong || self.hangs >= MAX_HANGS {
+                if has_answers || hangs >= MAX_HANGS {
                     break 'inputs;
                 }
                 if has_hung {
-                    continue 'inputs;
+                    break;
                 }
+            }
+            if spent > PATIENCE && best.as_ref().is_some_and(|best| best.wiring.known.is_empty()) {
+                break;
             }
         }
         Ok(best.expect("there are inputs"))
     }
 
-    /// Withholds files, depth first, until the program works.
-    fn best_choice(&mut self, first: Attempt<'a>) -> Result<Attempt<'a>> {
-        let (mut choices, mut best) = (first.other_choices(0), first);
-        for _ in 1..MAX_CHOICES {
-            let may_go_on = !best.works() && !best.has_hung && self.hangs < MAX_HANGS;
-            let Some(files) = choices.pop().filter(|_| may_go_on) else { break };
-            let settled = files.len();
-            let last = self.attempt(best.input, best.wiring.arguments, files)?;
-            choices.extend(last.other_choices(settled));
+    /// Starts from an attempt that gives every file, and withholds files until the program works.
+    fn best_choice(&self, mut best: Attempt<'a>, hangs: &mut usize) -> Result<Attempt<'a>> {
+        let mut choices = best.further_choices(0, &self.program.wiring);
+        for _ in 0..MAX_WITHHOLDINGS {
+            let may_go_on = !best.works() && !has_hung(&best.run) && *hangs < MAX_HANGS;
+            let Some(choice) = choices.pop().filter(|_| may_go_on) else { break };
+            let settled = choice.known.len();
+            let attempt = self.attempt(best.input, choice)?;
+            choices.extend(attempt.further_choices(settled, &self.program.wiring));
             // A program whose input file is withheld may still print answers, but always the same
             // ones. So unless the program created the withheld files itself, its answers must be
             // shown to depend on the input.
-            let has_all = last.files.iter().all(|named| self.folder.has(&named.file));
-            if last.rank() > best.rank()
-                && !last.has_hung
-                && (has_all || self.heeds_input(&last)?)
+            let has_all = attempt.wiring.known.iter().all(|it| self.folder.metadata(it).is_some());
+            if has_hung(&attempt.run) {
+                *hangs += 1;
+            } else if attempt.rank() > best.rank()
+                && (has_all || self.heeds(&attempt, true, &attempt.wiring.given)?)
             {
-                best = last;
+                best = attempt;
             }
         }
         Ok(best)
     }
 
-    /// Runs the program with these `files`, and gives it every further file that it names.
-    fn attempt(
-        &mut self,
-        input: &'a [u8],
-        arguments: &'static [&'static str],
-        mut files: Vec<NamedFile>,
-    ) -> Result<Attempt<'a>> {
-        let mut wiring = Wiring { arguments, ..self.program.wiring.clone() };
-        wiring.given.extend(names(files.iter().filter(|named| named.is_given)));
+    /// Runs the program with this `wiring`, gives it every further file that it names, and then
+    /// looks for its answers.
+    fn attempt(&self, input: &'a [u8], mut wiring: Wiring) -> Result<Attempt<'a>> {
         let mut run = loop {
-            match self.run_to_next_file(&wiring, input, input, &files)? {
-                (_, Some(file)) => {
-                    wiring.given.push(file.clone());
-                    files.push(NamedFile { file, is_given: true, is_touched: false });
-                }
-                (run, None) => break run,
+            self.folder.lay_out(&wiring.given, input)?;
+            let run = self.start(&wiring, input, Purpose::NextName)?;
+            if !self.places.learn_next(self.folder, &mut wiring) {
+                break run;
             }
         };
-        for named in &mut files {
-            named.is_touched = named.is_given && !self.folder.is_untouched(&named.file);
-        }
-        let has_hung = matches!(run.ending, Ending::TimedOut | Ending::OutOfMemory(_));
-        self.hangs += usize::from(has_hung);
-        self.spent += run.time;
         let has_ended = matches!(run.ending, Ending::Exited(_));
-        let has_succeeded = run.has_succeeded();
-        let mut answers = wiring.answers(self.folder, &mut run);
-        let mut fit = if has_ended { (self.rate)(input, &answers)? } else { Fit::Blank };
-        let named = names(files.iter());
-        let unnamed = self.folder.largest_other(&named);
-        // A file that the program was not seen to name may be a crash dump, so it must hold
-        // answers.
-        let unnamed = unnamed.iter().map(|file| (file, Fit::Wrong));
-        for (file, least) in unnamed.chain(named.iter().map(|file| (file, Fit::Blank))) {
-            let may_be_output = has_ended && self.program.wiring.output.is_none();
-            let text = may_be_output.then(|| self.folder.written(file)).flatten();
-            let Some(text) = text.filter(|text| !is_copy(text, input)) else { continue };
-            // A file wins a tie, because programs that write one use stdout for remarks. But a log
-            // with no number in it does not beat badly written answers.
-            let its_fit = (self.rate)(input, &text)?;
-            let rank = |fit: Fit, text: &[u8]| (fit, text.iter().any(u8::is_ascii_digit));
-            if its_fit >= least && rank(its_fit, &text) >= rank(fit, &answers) {
-                (fit, answers, wiring.output) = (its_fit, text, Some(file.clone()));
+        let mut fit = if has_ended { (self.rate)(input, &run.stdout)? } else { Fit::Blank };
+        if has_ended && wiring.output.is_none() {
+            for file in self.folder.largest_other(&wiring.known).iter().chain(&wiring.known) {
+                let text = self.folder.written(file).filter(|text| !is_copy(text, input));
+                let Some(text) = text else { continue };
+                let its_fit = (self.rate)(input, &text)?;
+                // A file that the program was not seen to name may be a crash dump, so it must hold
+                // answers. A file wins a tie, because a program that writes one uses stdout for
+                // remarks. But a log with no number in it does not beat badly written answers.
+                if (wiring.known.contains(file) || its_fit >= Fit::Wrong)
+                    && (its_fit, has_number(&text)) >= (fit, has_number(&run.stdout))
+                {
+                    (fit, run.stdout, wiring.output) = (its_fit, text, Some(file.clone()));
+                }
             }
         }
-        if self.program.wiring.output.is_none() {
-            wiring.known = named;
-        }
-        Ok(Attempt { input, files, wiring, answers, fit, has_hung, has_succeeded })
+        let mut untouched = wiring.given.clone();
+        untouched.retain(|file| self.folder.is_untouched(file));
+        Ok(Attempt { input, wiring, untouched, run, fit })
     }
 
-    /// Runs the program, and also returns the file that it names after the `known` ones, if any.
-    fn run_to_next_file(
-        &self,
-        wiring: &Wiring,
-        input: &[u8],
-        stdin: &[u8],
-        known: &[NamedFile],
-    ) -> Result<(Run, Option<FileName>)> {
-        let places = self.program.places.as_ref().expect("only a program with a shim is searched");
-        let known = names(known.iter());
-        let may_learn = known.len() < MAX_FILES;
-        let purpose = if may_learn { Purpose::NextName(&known) } else { Purpose::Answers };
-        loop {
-            wiring.lay_out(self.folder, input)?;
-            let run = self.program.start(self.folder, wiring, stdin, self.time_limit, purpose)?;
-            let Some(discovery) = places.discovery(self.folder, &known).filter(|_| may_learn)
-            else {
-                return Ok((run, None));
-            };
-            let file = places.accept(&discovery, &known);
-            if discovery.is_new_file {
-                return Ok((run, Some(file)));
-            }
-        }
-    }
-}
-
-/// The last step, which tells the input files from the others by changing them one at a time.
-impl Search<'_> {
-    /// An input other than the attempt's, and if possible one whose right answers differ too.
-    fn other_input<'b>(&'b self, attempt: &Attempt<'b>) -> &'b [u8] {
-        let others =
-            self.inputs.iter().map(String::as_bytes).filter(|&other| other != attempt.input);
-        let has_these_answers =
-            |other: &&[u8]| (self.rate)(other, &attempt.answers).is_ok_and(|fit| fit == Fit::Right);
-        others.min_by_key(has_these_answers).unwrap_or(attempt.input)
-    }
-
-    /// Whether the answers differ from the attempt's when the program runs with this `wiring` and
-    /// `stdin`. The `files` hold another input, and the other given files hold the attempt's input.
-    fn changes(
-        &self,
-        attempt: &Attempt<'_>,
-        wiring: &Wiring,
-        stdin: &[u8],
-        files: &[FileName],
-    ) -> Result<bool> {
-        wiring.lay_out(self.folder, attempt.input)?;
-        files.iter().try_for_each(|file| self.folder.give(file, self.other_input(attempt)))?;
-        let mut run =
-            self.program.start(self.folder, wiring, stdin, self.time_limit, Purpose::Answers)?;
-        Ok(wiring.answers(self.folder, &mut run) != attempt.answers)
-    }
-
-    /// Whether the answers change when stdin and all given files hold another input.
-    fn heeds_input(&self, attempt: &Attempt<'_>) -> Result<bool> {
-        self.changes(attempt, &attempt.wiring, self.other_input(attempt), &attempt.wiring.given)
+    fn start(&self, wiring: &Wiring, stdin: &[u8], purpose: Purpose) -> Result<Run> {
+        self.program.start(self.folder, wiring, stdin, self.time_limit, purpose)
     }
 
     /// The attempt's wiring, with its input files marked. The other files are no longer given, if
     /// one more run shows that the answers stay the same without them.
-    fn final_wiring(&self, attempt: &Attempt<'_>) -> Result<Wiring> {
-        let untouched = names(attempt.files.iter().filter(|it| it.is_given && !it.is_touched));
-        let touched = names(attempt.files.iter().filter(|it| it.is_touched));
-        let found = match attempt.fit {
-            Fit::Blank => None,
-            _ => self.inputs_among(attempt, &untouched, &touched)?,
-        };
+    fn final_wiring(&self, attempt: &Attempt) -> Result<Wiring> {
         let mut wiring = attempt.wiring.clone();
-        let inputs = found.clone().unwrap_or(untouched);
-        let given = [&self.program.wiring.given[..], &inputs].concat();
+        let found = self.input_files(attempt)?;
+        // Where the answers cannot tell, the untouched files are taken for the inputs.
         if wiring.inputs.is_empty() {
-            wiring.inputs = inputs;
+            wiring.inputs = found.clone().unwrap_or(attempt.untouched.clone());
         }
-        let lean = Wiring { given, ..wiring.clone() };
-        let is_as_good = found.is_some()
-            && lean.given.len() < wiring.given.len()
-            && !self.changes(attempt, &lean, attempt.input, &[])?;
-        Ok(if is_as_good { lean } else { wiring })
-    }
-
-    /// The files whose contents change the answers. The `untouched` files are tried first, then
-    /// stdin, and last the `touched` files, which are more likely outputs. Returns an empty list if
-    /// the input comes from stdin, and `None` if nothing changes the answers.
-    fn inputs_among(
-        &self,
-        attempt: &Attempt<'_>,
-        untouched: &[FileName],
-        touched: &[FileName],
-    ) -> Result<Option<Vec<FileName>>> {
-        if let Some(inputs) = self.heeded(attempt, untouched)? {
-            return Ok(Some(inputs));
-        }
-        let reads_stdin = attempt.wiring.given.is_empty()
-            || self.changes(attempt, &attempt.wiring, self.other_input(attempt), &[])?;
-        if reads_stdin { Ok(Some(Vec::new())) } else { self.heeded(attempt, touched) }
-    }
-
-    /// Those of the `files` that change the answers, or `None` if none does.
-    fn heeded(&self, attempt: &Attempt<'_>, files: &[FileName]) -> Result<Option<Vec<FileName>>> {
-        let mut heeded = Vec::new();
-        for file in files {
-            if self.changes(attempt, &attempt.wiring, attempt.input, std::slice::from_ref(file))? {
-                heeded.push(file.clone());
+        if let Some(found) = found {
+            let needed = [&self.program.wiring.given[..], &found].concat();
+            self.folder.lay_out(&needed, attempt.input)?;
+            if needed.len() < wiring.given.len()
+                && self.start(&wiring, attempt.input, Purpose::Answers)?.stdout
+                    == attempt.run.stdout
+            {
+                wiring.given = needed;
             }
         }
-        Ok((!heeded.is_empty()).then_some(heeded))
+        Ok(wiring)
+    }
+
+    /// The files whose contents change the answers. The untouched files are tried first, then
+    /// stdin, and last the other files, which are more likely outputs. The list is empty if the
+    /// input comes from stdin. `None` if nothing is given, or nothing changes the answers.
+    fn input_files(&self, attempt: &Attempt) -> Result<Option<Vec<FileName>>> {
+        let Attempt { wiring, untouched, fit, .. } = attempt;
+        if *fit == Fit::Blank || wiring.given.is_empty() {
+            return Ok(None);
+        }
+        let mut inputs = Vec::new();
+        for is_untouched in [true, false] {
+            for file in wiring.given.iter().filter(|it| untouched.contains(it) == is_untouched) {
+                if self.heeds(attempt, false, std::slice::from_ref(file))? {
+                    inputs.push(file.clone());
+                }
+            }
+            if !inputs.is_empty() || is_untouched && self.heeds(attempt, true, &[])? {
+                return Ok(Some(inputs));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the attempt's answers change when the `files` hold another input, and so does stdin
+    /// if `with_stdin`.
+    fn heeds(&self, attempt: &Attempt, with_stdin: bool, files: &[FileName]) -> Result<bool> {
+        let Attempt { input, wiring, run, .. } = attempt;
+        // If possible, the other input is one whose right answers differ.
+        let others = self.inputs.iter().map(String::as_bytes).filter(|other| other != input);
+        let other = others
+            .min_by_key(|other| (self.rate)(other, &run.stdout).ok() == Some(Fit::Right))
+            .unwrap_or(input);
+        self.folder.lay_out(&wiring.given, input)?;
+        self.folder.give(files, other)?;
+        let stdin = if with_stdin { other } else { input };
+        Ok(self.start(wiring, stdin, Purpose::Answers)?.stdout != run.stdout)
     }
 
     /// Whether an input file's name holds a word from stdin, and changes when that word does.
-    fn takes_a_name_from_stdin(&self, attempt: &Attempt<'_>, wiring: &Wiring) -> Result<bool> {
+    fn takes_a_name_from_stdin(&self, input: &[u8], wiring: &Wiring) -> Result<bool> {
         const WORD: &str = "738291";
-        let text = String::from_utf8_lossy(attempt.input);
-        for (index, NamedFile { file, .. }) in attempt.files.iter().enumerate() {
-            let is_input = wiring.inputs.iter().any(|input| input.place == file.place);
-            if is_input && text.split_whitespace().take(2).any(|word| file.shown.contains(word)) {
-                let (stdin, known) = (format!("{WORD}\n{WORD}0\n"), &attempt.files[..index]);
-                let (_, file) =
-                    self.run_to_next_file(&attempt.wiring, attempt.input, stdin.as_bytes(), known)?;
-                if file.is_some_and(|file| file.shown.contains(WORD)) {
-                    return Ok(true);
-                }
-            }
+        let text = String::from_utf8_lossy(input);
+        let mut words = text.split_whitespace().take(2);
+        if !words.any(|word| wiring.inputs.iter().any(|file| file.shown.contains(word))) {
+            return Ok(false);
         }
-        Ok(false)
+        self.folder.lay_out(&wiring.given, input)?;
+        self.start(wiring, format!("{WORD}\n{WORD}0\n").as_bytes(), Purpose::NextName)?;
+        Ok(super::logged(self.folder).iter().any(|name| contains(name, WORD)))
     }
+}
+
+/// Whether the run was stopped for its time or its memory.
+fn has_hung(run: &Run) -> bool {
+    matches!(run.ending, Ending::TimedOut | Ending::OutOfMemory(_))
+}
+
+fn has_number(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit)
 }
 
 /// Whether `text` is the input again, but for white space, as a program's debugging copy would be.
 fn is_copy(text: &[u8], input: &[u8]) -> bool {
-    let is_shown = |byte: &&u8| !byte.is_ascii_whitespace();
     text.iter().filter(is_shown).eq(input.iter().filter(is_shown))
+}
+
+fn is_shown(byte: &&u8) -> bool {
+    !byte.is_ascii_whitespace()
 }

@@ -3,36 +3,35 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
+/// Words that may stand right before a call, and so do not declare what follows them.
+const KEYWORDS: [&str; 6] = ["return", "else", "do", "if", "in", "to"];
+
 pub struct Code<'a> {
     source: &'a [u8],
     /// The bytes of each token. Comments are left out, and a whole string is one token.
-    tokens: Vec<Range<usize>>,
+    pub tokens: Vec<Range<usize>>,
 }
 
 impl<'a> Code<'a> {
-    /// Words that may stand right before a call, and so do not declare what follows them.
-    const KEYWORDS: [&'static str; 6] = ["return", "else", "do", "if", "in", "to"];
-
     pub fn new(source: &'a [u8]) -> Self {
         let (mut tokens, mut at) = (Vec::new(), 0);
         while at < source.len() {
             let rest = &source[at..];
-            let through = |end: &[u8]| {
-                memchr::memmem::find(&rest[2..], end).map_or(rest.len(), |at| 2 + at + end.len())
-            };
-            let (length, is_token) = match rest {
-                [b'/', b'/', ..] => (through(b"\n"), false),
-                [b'/', b'*', ..] => (through(b"*/"), false),
+            let length = match rest {
+                [b'/', b'/', comment @ ..] => memmem::find(comment, b"\n").map(|end| end + 2),
+                [b'/', b'*', comment @ ..] => memmem::find(comment, b"*/").map(|end| end + 4),
                 [b'"' | b'`', ..] | [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..] => {
-                    (quoted_length(rest), true)
+                    Some(quoted_length(rest))
                 }
-                _ => {
-                    let word = rest.iter().take_while(|&&byte| is_in_word(byte)).count();
-                    (word.max(1), !rest[0].is_ascii_whitespace())
-                }
+                _ => rest.iter().position(|&byte| !is_in_word(byte)),
             };
-            tokens.extend(is_token.then_some(at..at + length));
-            at += length;
+            let end = at + length.unwrap_or(rest.len()).max(1);
+            if !matches!(rest, [b'/', b'/' | b'*', ..]) && !rest[0].is_ascii_whitespace() {
+                tokens.push(at..end);
+            }
+            at = end;
         }
         Self { source, tokens }
     }
@@ -43,8 +42,8 @@ impl<'a> Code<'a> {
 
     /// The token's text, which is empty if there is no such token or if it is not UTF-8.
     pub fn token(&self, index: usize) -> &'a str {
-        let bytes = self.tokens.get(index).map(|range| &self.source[range.clone()]);
-        bytes.and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default()
+        let bytes = self.tokens.get(index).cloned().unwrap_or_default();
+        str::from_utf8(&self.source[bytes]).unwrap_or_default()
     }
 
     /// The token that stands `distance` before token `index`.
@@ -56,76 +55,63 @@ impl<'a> Code<'a> {
         self.token(index).bytes().next().is_some_and(is_in_word)
     }
 
+    /// Whether the token is a word, but none of the [`KEYWORDS`].
+    fn is_name(&self, index: usize) -> bool {
+        self.is_word(index) && !KEYWORDS.contains(&self.token(index))
+    }
+
     /// Whether the source declares something of its own called `word`. A declaration has a type or
     /// a keyword such as `class` before the name, on the same line.
     pub fn defines(&self, word: &str) -> bool {
         (1..self.tokens.len()).filter(|&index| self.token(index) == word).any(|index| {
-            let follows_a_type = self.is_word(index - 1)
+            let follows_a_type = self.is_name(index - 1)
                 || [">", "]"].contains(&self.before(index, 1)) && self.before(index, 2) != "-";
-            follows_a_type
-                && !Self::KEYWORDS.contains(&self.before(index, 1))
-                && !self.source[self.span(index - 1..index + 1)].contains(&b'\n')
+            let gap = self.tokens[index - 1].end..self.tokens[index].start;
+            follows_a_type && !self.source[gap].contains(&b'\n')
         })
-    }
-
-    /// The tokens of each argument of the call whose opening bracket is token `bracket`.
-    pub fn arguments(&self, bracket: usize) -> Vec<Range<usize>> {
-        let (mut arguments, mut start) = (Vec::new(), bracket + 1);
-        while let Some(end) = self.end_of(start, &[",", ";"]).filter(|&end| end > start) {
-            arguments.push(start..end);
-            if self.token(end) != "," {
-                break;
-            }
-            start = end + 1;
-        }
-        arguments
     }
 
     /// The first token of an expression such as `new a.B(c).d[0].name`, given the last, `name`.
-    pub fn start_of_chain(&self, mut name: usize) -> usize {
-        loop {
-            let mut link = match self.before(name, 1) {
-                "." => name.saturating_sub(2),
-                "new" => return name - 1,
-                _ => return name,
+    pub fn start_of_chain(&self, name: usize) -> usize {
+        let (mut start, mut depth) = (name, 0);
+        while start > 0 {
+            let previous = self.token(start - 1);
+            let closes = [")", "]"].contains(&previous);
+            let is_continued = match self.token(start) {
+                // Kotlin's keywords `in` and `to` are common names in Java.
+                "." => closes || self.is_word(start - 1),
+                "(" | "[" => closes || self.is_name(start - 1),
+                _ => false,
             };
-            while [")", "]"].contains(&self.token(link)) {
-                let opens = |start: &usize| {
-                    ["(", "["].contains(&self.token(*start))
-                        && self.end_of(start + 1, &[]) == Some(link)
-                };
-                let Some(opening) = (1..link).rfind(opens) else { return name };
-                let is_applied =
-                    self.is_word(opening - 1) || [")", "]"].contains(&self.before(opening, 1));
-                if !is_applied || Self::KEYWORDS.contains(&self.before(opening, 1)) {
-                    return opening;
-                }
-                link = opening - 1;
+            if depth == 0 && !is_continued && previous != "." && previous != "new" {
+                break;
             }
-            if !self.is_word(link) {
-                return name;
-            }
-            name = link;
+            depth += i32::from(closes) - i32::from(previous == "(" || previous == "[");
+            start -= 1;
         }
+        // A chain such as Kotlin's `a?.name` cannot be followed to its start.
+        if self.token(start) == "." { name } else { start }
     }
 
-    /// The bytes that these tokens cover.
-    pub fn span(&self, tokens: Range<usize>) -> Range<usize> {
-        self.tokens[tokens.start].start..self.tokens[tokens.end - 1].end
+    /// The tokens of the argument that starts at token `start`.
+    pub fn argument(&self, start: usize) -> Range<usize> {
+        start..self.end_of(start, ",")
     }
 
-    /// From `start` on, the first closing bracket that has no opening one, or the first of `signs`
-    /// outside all brackets.
-    pub fn end_of(&self, start: usize, signs: &[&str]) -> Option<usize> {
+    /// From `start` on, the first closing bracket that has no opening one, or the first `sign`
+    /// outside all brackets. If there is neither, this is `start`.
+    pub fn end_of(&self, start: usize, sign: &str) -> usize {
         let mut depth = 0;
-        (start..self.tokens.len()).find(|&index| {
+        for index in start..self.tokens.len() {
             match self.token(index) {
                 "(" | "[" | "{" => depth += 1,
-                ")" | "]" | "}" => depth -= 1,
-                token => return depth == 0 && signs.contains(&token),
+                ")" | "]" | "}" if depth > 0 => depth -= 1,
+                ")" | "]" | "}" => return index,
+                token if token == sign && depth == 0 => return index,
+                _ => {}
             }
-            depth < 0
-        })
+        }
+        start
     }
 }
 

@@ -31,13 +31,16 @@ pub mod rewrite;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::io::Read;
+use std::path::{MAIN_SEPARATOR_STR, Path};
 use std::process::Command;
 use std::sync::Mutex;
 
-use super::folder::RunFolder;
+use anyhow::Result;
+
+use super::folder::{self, RunFolder};
 use crate::system::threads::lock;
+use crate::text::quote_path;
 
 /// Each run has its own folder. In the names that are learnt, this stands for that folder's path.
 const RUN_FOLDER: &[u8] = b"\0";
@@ -49,9 +52,11 @@ const LONGEST_PLACE: usize = 200;
 const LOG_BYTES_READ: u64 = 1 << 18;
 /// Once this many names are known, further spellings of them are not learnt.
 const MAX_NAMES: usize = 200;
+/// The most files that are learnt for one program. Any further file that it names is not given.
+const MAX_FILES: usize = 16;
 
 /// A file that a program uses.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct FileName {
     /// What the program calls the file.
     pub shown: String,
@@ -59,23 +64,67 @@ pub struct FileName {
     pub place: String,
 }
 
-/// A name in the log that the judge has not yet learnt. The run that logged it may have missed its
-/// file, and must be repeated.
-pub struct Discovery {
-    name: Vec<u8>,
-    /// Whether the name is a further file, and not another spelling of one that is known.
-    pub is_new_file: bool,
+impl FileName {
+    /// A file that no shim has moved.
+    pub fn plain(name: &str) -> Self {
+        Self { shown: name.into(), place: name.into() }
+    }
+}
+
+/// How a program gets its input and gives its answers. The input is on stdin in any case.
+#[derive(Clone, Default)]
+pub struct Wiring {
+    /// Every file that the program was seen to name, in that order.
+    pub known: Vec<FileName>,
+    /// The files that hold a copy of the input when the program starts.
+    pub given: Vec<FileName>,
+    /// Those of the `given` files that the program really reads its input from.
+    pub inputs: Vec<FileName>,
+    /// The file that gets the answers, or `None` for stdout.
+    pub output: Option<FileName>,
+    /// File names to add to the command, for a program that takes its files from its arguments.
+    pub arguments: &'static [&'static str],
+}
+
+impl Wiring {
+    /// What a run wrote to its `output` file. A program with a shim may give that file a new name
+    /// in each run, such as one with the date in it, so its largest new file is taken otherwise.
+    pub fn answers_in(&self, folder: &RunFolder, output: &FileName) -> Option<Vec<u8>> {
+        match folder.written(output) {
+            None if !self.known.is_empty() => folder.written(&folder.largest_other(&self.known)?),
+            answers => answers,
+        }
+    }
+
+    /// The note that tells the user of the files. `None` if the program uses only stdin and stdout.
+    pub fn describe(&self) -> Option<String> {
+        if self.inputs.is_empty() && self.output.is_none() {
+            return None;
+        }
+        let (reads, writes) = (list(&self.inputs, "stdin"), list(self.output.as_slice(), "stdout"));
+        let mut text = format!("took {reads} for the input and {writes} for the output");
+        if !self.arguments.is_empty() {
+            text += &format!(", with the arguments `{}`", self.arguments.join(" "));
+        }
+        Some(text)
+    }
+}
+
+/// The names of the `files`, or else that of the `stream`.
+fn list(files: &[FileName], stream: &str) -> String {
+    let names: Vec<_> = files.iter().map(|file| quote_path(&file.shown)).collect();
+    if names.is_empty() { stream.into() } else { names.join(" and ") }
 }
 
 /// The names that one program has used, and their places.
 pub struct Places {
-    build_folder: PathBuf,
+    build_folder: Vec<u8>,
     table: Mutex<BTreeMap<Vec<u8>, String>>,
 }
 
 impl Places {
     pub fn new(build_folder: &Path) -> Self {
-        let places = Self { build_folder: build_folder.to_owned(), table: Mutex::default() };
+        let places = Self { build_folder: bytes_of(build_folder).into(), table: Mutex::default() };
         places.learn(THE_FOLDER.as_bytes());
         places.learn(RUN_FOLDER);
         places
@@ -90,55 +139,66 @@ impl Places {
         file
     }
 
-    /// Learns what [`Self::discovery`] found. The name may lie in a folder among the `known` files,
-    /// and then is shown with the program's own name for that folder.
-    pub fn accept(&self, discovery: &Discovery, known: &[FileName]) -> FileName {
-        let file = self.learn(&discovery.name);
-        let inside = known.iter().find_map(|folder| {
-            let rest = file.shown.strip_prefix(&folder.place)?;
-            rest.starts_with(['/', '\\']).then(|| format!("{}{rest}", folder.shown))
-        });
-        FileName { shown: inside.unwrap_or(file.shown), ..file }
+    /// Learns the [next name](Self::next_name) in a run's log, and returns whether there was one.
+    /// If it is a further file, the `wiring` gives that file from now on.
+    pub fn learn_next(&self, folder: &RunFolder, wiring: &mut Wiring) -> bool {
+        let Some((name, is_new_file)) = self.next_name(folder, wiring) else { return false };
+        let mut file = self.learn(&name);
+        // The name may start with the place of a folder, which is then shown by its own name.
+        for FileName { shown, place } in &wiring.known {
+            if let Some(rest) = file.shown.strip_prefix(place)
+                && rest.starts_with(['/', '\\'])
+            {
+                file.shown = format!("{shown}{rest}");
+                break;
+            }
+        }
+        if is_new_file {
+            wiring.known.push(file.clone());
+            wiring.given.push(file);
+        }
+        true
     }
 
     /// Empties the log, and tells the shim in `command` all that it needs.
-    pub fn prepare(&self, command: &mut Command, folder: &RunFolder) -> io::Result<()> {
-        File::create(folder.log())?;
-        command.env("SUPER2048_FOLDER", folder.path()).env("SUPER2048_LOG", folder.log());
+    pub fn prepare(&self, command: &mut Command, folder: &RunFolder) -> Result<()> {
+        command.env("SUPER2048_FOLDER", &*folder.path).env("SUPER2048_LOG", &folder.log);
         for (name, place) in lock(&self.table).iter() {
-            let name = with_start_replaced(name, RUN_FOLDER, bytes_of(folder.path()));
+            let name = with_start_replaced(name, RUN_FOLDER, bytes_of(&folder.path));
             command.env(format!("SUPER2048_NAME_{}", hexadecimal(&name)), place);
         }
-        Ok(())
+        folder::write(&folder.log, "")
     }
 
-    /// The first name in the log that calls for another run. It is either a new spelling of a known
-    /// file, or a further file: with two files `known`, the third different file in the log.
+    /// The first name in the log whose file the run may have missed, so that it must be repeated.
+    /// Also tells whether that is a further file, and not a new spelling of a known one.
     ///
-    /// A further file is found by counting and not by comparing names, because a temporary file may
-    /// have a new name in each run, and learning those would never end. The shim uses the last
-    /// component of such a name.
-    pub fn discovery(&self, folder: &RunFolder, known: &[FileName]) -> Option<Discovery> {
-        let (table, mut met) = (lock(&self.table), vec![THE_FOLDER.to_owned()]);
-        logged(folder).into_iter().find_map(|name| {
+    /// A further file is found by counting: if two files are known, it is the third in the log. A
+    /// temporary file may have a new name in each run, so comparing names would never end.
+    pub fn next_name(&self, folder: &RunFolder, wiring: &Wiring) -> Option<(Vec<u8>, bool)> {
+        let (table, known, mut met) = (lock(&self.table), &wiring.known, Vec::new());
+        for name in logged(folder) {
             let place = self.file(&name).place;
             let is_known = place == THE_FOLDER || known.iter().any(|file| file.place == place);
-            if !met.contains(&place) {
+            if place != THE_FOLDER && !met.contains(&place) {
                 met.push(place);
             }
-            let is_new_file = met.len() - 1 > known.len();
-            let is_new_spelling = is_known && !table.contains_key(&name) && table.len() < MAX_NAMES;
-            (is_new_file || is_new_spelling).then_some(Discovery { name, is_new_file })
-        })
+            let is_new_file = met.len() > known.len();
+            if is_new_file || is_known && !table.contains_key(&name) && table.len() < MAX_NAMES {
+                return (known.len() < MAX_FILES).then_some((name, is_new_file));
+            }
+        }
+        None
     }
 
     /// A name inside one of the program's own folders means the same as the relative name.
     fn file(&self, name: &[u8]) -> FileName {
-        let inside =
-            name.strip_prefix(RUN_FOLDER).or(name.strip_prefix(bytes_of(&self.build_folder)));
+        let inside = name.strip_prefix(RUN_FOLDER).or(name.strip_prefix(&*self.build_folder));
         let name = inside.map_or(name, |rest| rest.get(1..).unwrap_or_default());
-        let shown = String::from_utf8_lossy(name).trim_start_matches("./").to_owned();
-        FileName { shown, place: flattened(name) }
+        FileName {
+            shown: String::from_utf8_lossy(name).trim_start_matches("./").into(),
+            place: flattened(name),
+        }
     }
 }
 
@@ -146,10 +206,10 @@ impl Places {
 fn logged(folder: &RunFolder) -> Vec<Vec<u8>> {
     let mut text = String::new();
     let _ =
-        File::open(folder.log()).and_then(|log| log.take(LOG_BYTES_READ).read_to_string(&mut text));
-    let lines = text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));
+        File::open(&folder.log).and_then(|log| log.take(LOG_BYTES_READ).read_to_string(&mut text));
+    let lines = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
     let names = lines.filter_map(|line| from_hexadecimal(line.trim_end()));
-    names.map(|name| with_start_replaced(&name, bytes_of(folder.path()), RUN_FOLDER)).collect()
+    names.map(|name| with_start_replaced(&name, bytes_of(&folder.path), RUN_FOLDER)).collect()
 }
 
 fn with_start_replaced(name: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {

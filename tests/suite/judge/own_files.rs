@@ -155,6 +155,11 @@ fn python_is_given_its_files() {
         "import argparse\nargparse.ArgumentParser()\nsolve(open(sys.argv[1]), open(sys.argv[2], 'w'))",
         "took `input.txt` for the input and `output.txt` for the output, with the arguments `input.txt output.txt`",
     );
+    passes(
+        "b.py",
+        "if len(sys.argv) < 3: print('usage: b IN OUT')\nelse: solve(open(sys.argv[1]), open(sys.argv[2], 'x'))",
+        "took `input.txt` for the input and `output.txt` for the output, with the arguments `input.txt output.txt`",
+    );
     passes("b.py", "import os\nos.remove('HOME/B.out')\nsolve(sys.stdin, sys.stdout)", "");
     passes("b.py", "solve(sys.stdin, sys.stdout)\nopen('HOME/B.out', 'x')", "");
     let only_at_home = "try:\n open('local')\n print('debug')\nexcept OSError:\n pass\nsolve(sys.stdin, sys.stdout)";

@@ -2,22 +2,23 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::row::shown;
 use crate::cli::note;
 use crate::judge::Verdict;
-use crate::judge::class::{Evidence, Export, Marks, Student};
+use crate::judge::class::{Credit, Evidence, Export, Marks, Student};
 use crate::judge::stress::Finding;
 use crate::system::guard::Guard;
 use crate::system::threads::lock;
 use crate::text::quote_path;
+use crate::text::search::is_among;
 
 /// File systems allow 255 bytes. The rest is for a number and the ending.
 const LONGEST_NAME: usize = 200;
@@ -28,8 +29,10 @@ pub struct Feedback {
     guard: Guard,
     /// Each student's report, as a path inside the folder or the zip.
     names: Vec<String>,
-    /// The reports so far, if they go into a zip.
+    /// The zip so far, if the reports go into one.
     zip: Option<Mutex<ZipWriter<Cursor<Vec<u8>>>>>,
+    /// Why a report could not be written. The other students are marked all the same.
+    errors: Mutex<Vec<String>>,
 }
 
 impl Feedback {
@@ -50,43 +53,51 @@ impl Feedback {
         let (mut names, mut taken) = (Vec::new(), HashSet::new());
         for student in students {
             let stem = report_stem(student, is_zip);
-            let (mut name, mut count) = (format!("{stem}.txt"), 1);
-            // Names are compared in upper case, since macOS and Windows ignore letter case.
-            loop {
-                if taken.insert(name.to_uppercase()) {
-                    if is_zip || guard.check(&path.join(&name)).is_ok() {
-                        break;
-                    }
-                    let kept = quote_path(path.join(&name));
-                    note(format!(
-                        "left {kept} as it is; the new report has a number after its name"
-                    ));
+            for count in 1.. {
+                let name = if count == 1 {
+                    format!("{stem}.txt")
+                } else {
+                    format!("{stem} ({count}).txt")
+                };
+                // Names are compared in upper case, since macOS and Windows ignore letter case.
+                if !taken.insert(name.to_uppercase()) {
+                    continue;
                 }
-                count += 1;
-                name = format!("{stem} ({count}).txt");
+                if is_zip || guard.check(&path.join(&name)).is_ok() {
+                    names.push(name);
+                    break;
+                }
+                let kept = quote_path(path.join(name));
+                note(format!("left {kept} as it is; the new report has a number after its name"));
             }
-            names.push(name);
         }
-        let zip = is_zip.then(|| Mutex::new(ZipWriter::new(Cursor::new(Vec::new()))));
-        Ok(Self { path: path.to_owned(), guard, names, zip })
+        let zip = is_zip.then(|| Mutex::new(ZipWriter::new(Cursor::default())));
+        Ok(Self { path: path.to_owned(), guard, names, zip, errors: Mutex::default() })
     }
 
-    pub fn write(&self, index: usize, student: &Student, marks: &Marks) -> Result<()> {
-        let (name, text) = (&self.names[index], report(student, marks));
-        let Some(zip) = &self.zip else {
-            let path = self.path.join(name);
-            return self.guard.write(&path, text).with_context(|| cannot_write(&path));
-        };
+    pub fn write(&self, index: usize, student: &Student, marks: &Marks) {
+        let name = &self.names[index];
+        if let Err(error) = self.add(name, report(student, marks)) {
+            lock(&self.errors).push(format!("{}: {error}", cannot_write(&self.path.join(name))));
+        }
+    }
+
+    fn add(&self, name: &str, text: String) -> io::Result<()> {
+        let Some(zip) = &self.zip else { return self.guard.write(&self.path.join(name), text) };
         let mut zip = lock(zip);
         zip.start_file(name, SimpleFileOptions::default())?;
-        Ok(zip.write_all(text.as_bytes())?)
+        zip.write_all(text.as_bytes())
     }
 
-    /// Writes the zip, if the reports go into one.
+    /// Writes the zip, if the reports go into one. Fails if any report is missing.
     pub fn finish(self) -> Result<()> {
-        let Some(zip) = self.zip else { return Ok(()) };
-        let bytes = zip.into_inner().expect("no thread panicked").finish()?.into_inner();
-        self.guard.write(&self.path, bytes).with_context(|| cannot_write(&self.path))
+        if let Some(zip) = self.zip {
+            let bytes = zip.into_inner().expect("no thread panicked").finish()?.into_inner();
+            self.guard.write(&self.path, bytes).context(cannot_write(&self.path))?;
+        }
+        let errors = lock(&self.errors);
+        ensure!(errors.is_empty(), errors.join("\n"));
+        Ok(())
     }
 }
 
@@ -122,18 +133,16 @@ fn file_stem(name: &str) -> String {
     // Windows takes `con.py.txt` for a device, and Unix hides a name that starts with a dot.
     let first = name.split('.').next().unwrap_or_default().to_lowercase();
     let device = first.trim_end().trim_end_matches(char::is_numeric);
-    let is_device = "aux com con conin$ conout$ lpt nul prn".split(' ').any(|it| it == device);
+    let is_device = is_among(device, "aux com con conin$ conout$ lpt nul prn");
     if is_device || first.is_empty() { format!("_{name}") } else { name }
 }
 
 fn report(student: &Student, marks: &Marks) -> String {
     let verdict = marks.finding.verdict;
     let mut lines = vec![format!("verdict: {} ({})", verdict.name(), meaning(verdict))];
-    if let (Some(scores), Some(passed), Some(score)) =
-        (&marks.scores, marks.tests_passed(), marks.score())
-    {
-        lines.push(format!("tests passed: {passed} of {}", scores.len()));
-        lines.push(format!("score: {score} of 100"));
+    if let Some(Credit { passed, failed, score }) = &marks.credit {
+        let total = passed + failed.len();
+        lines.push(format!("tests passed: {passed} of {total}\nscore: {score} of 100"));
     }
     lines.extend_from_slice(&marks.notes);
     let mut paragraphs = vec![format!("Feedback for {}", shown(&student.name)), lines.join("\n")];

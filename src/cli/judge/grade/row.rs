@@ -2,12 +2,13 @@
 
 use std::ffi::OsStr;
 
+use anyhow::Result;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::cli::judge::stress::Summary;
 use crate::judge::class::{Marks, Student};
-use crate::judge::stress::{Finding, Test};
+use crate::judge::stress::Finding;
 use crate::text::escape;
 
 /// Excel reads a CSV file as UTF-8 only if it starts with a byte order mark. The count of tests has
@@ -24,17 +25,17 @@ pub enum Format {
     Csv,
 }
 
-pub struct Rows<'a> {
+pub struct Rows {
     format: Format,
-    /// The teacher's tests, if there are any.
-    tests: Option<&'a [Test]>,
+    /// The number of the teacher's tests, if there are any.
+    tests_total: Option<usize>,
     /// The width of the table's first column, in the terminal's cells.
     name_width: usize,
 }
 
 #[derive(Serialize)]
-struct JsonRow<'a> {
-    file: &'a str,
+struct Row<'a> {
+    file: String,
     #[serde(flatten)]
     summary: Summary<'a>,
     tests_passed: Option<usize>,
@@ -42,115 +43,100 @@ struct JsonRow<'a> {
     student: &'a str,
     student_id: &'a str,
     score: Option<f64>,
-    failed_tests: Option<Vec<&'a str>>,
+    failed_tests: Option<&'a [String]>,
     notes: &'a [String],
 }
 
-impl<'a> Rows<'a> {
-    pub fn new(format: Format, students: &[Student], tests: Option<&'a [Test]>) -> Self {
+impl Rows {
+    pub fn new(format: Format, students: &[Student], tests_total: Option<usize>) -> Self {
         let widths = students.iter().map(|student| shown(&student.name).width());
-        Self { format, tests, name_width: widths.fold("student".len(), usize::max) }
+        Self { format, tests_total, name_width: widths.fold("student".len(), usize::max) }
     }
 
     /// The header has its line end, as a row does.
     pub fn header(&self) -> Vec<u8> {
         match self.format {
-            Format::Table => self.table_line(TABLE_HEADER),
+            Format::Table => self.table_line(TABLE_HEADER.map(String::from)),
             Format::Json => Vec::new(),
             Format::Csv => CSV_HEADER.into(),
         }
     }
 
-    pub fn row(&self, student: &Student, marks: &Marks) -> Vec<u8> {
-        let Marks { path, finding, notes, .. } = marks;
-        let (tests_passed, tests_total) = (marks.tests_passed(), self.tests.map(<[Test]>::len));
-        let (score, failed_tests) = (marks.score(), self.failed_tests(marks));
+    pub fn row(&self, student: &Student, marks: &Marks) -> Result<Vec<u8>> {
+        let Marks { path, finding, credit, notes, .. } = marks;
+        let row = Row {
+            file: path.display().to_string(),
+            summary: finding.into(),
+            tests_passed: credit.as_ref().map(|credit| credit.passed),
+            tests_total: self.tests_total,
+            student: &student.name,
+            student_id: &student.id,
+            score: marks.score(),
+            failed_tests: credit.as_ref().map(|credit| &*credit.failed),
+            notes,
+        };
         let seconds = finding.usage.map(|usage| format!("{:.2}", usage.seconds()));
         let megabytes = finding.usage.map(|usage| usage.megabytes());
-        let warnings: Vec<&str> = finding.warnings.iter().map(|warning| warning.name).collect();
-        match self.format {
+        let warnings: Vec<_> = finding.warnings.iter().map(|warning| warning.name).collect();
+        let (verdict, mut remarks) = (finding.verdict.name().into(), remarks(finding));
+        Ok(match self.format {
+            Format::Json => (serde_json::to_string(&row)? + "\n").into(),
             Format::Table => {
-                let mut remarks = remarks(finding);
-                let warning = format!("warning: {}", warnings.join(", "));
                 if !warnings.is_empty() {
-                    remarks.push(&warning);
+                    remarks.push(format!("warning: {}", warnings.join(", ")));
                 }
-                remarks.extend(notes.iter().map(String::as_str));
+                remarks.extend_from_slice(notes);
                 self.table_line([
-                    &shown(&student.name),
-                    finding.verdict.name(),
-                    &or_dash(
-                        tests_passed.zip(tests_total).map(|(n, total)| format!("{n}/{total}")),
-                    ),
-                    &or_dash(score.map(|score| format!("{score:.2}"))),
-                    &or_dash(seconds.map(|seconds| seconds + " s")),
-                    &or_dash(megabytes.map(|megabytes| format!("{megabytes} MB"))),
-                    &format!("{}  {}", shown(path), remarks.join("; ")),
+                    shown(row.student),
+                    verdict,
+                    or_dash(row.tests_passed, &format!("/{}", or_empty(row.tests_total))),
+                    or_dash(row.score.map(|score| format!("{score:.2}")), ""),
+                    or_dash(seconds, " s"),
+                    or_dash(megabytes, " MB"),
+                    format!("{}  {}", shown(path), remarks.join("; ")),
                 ])
-            }
-            Format::Json => {
-                let row = JsonRow {
-                    file: &path.to_string_lossy(),
-                    summary: Summary::from(finding),
-                    tests_passed,
-                    tests_total,
-                    student: &student.name,
-                    student_id: &student.id,
-                    score,
-                    failed_tests,
-                    notes,
-                };
-                (serde_json::to_string(&row).expect("a row is plain data") + "\n").into()
             }
             Format::Csv => csv_line([
                 shown(path),
-                finding.verdict.name().to_owned(),
-                or_empty(tests_passed),
-                or_empty(tests_total),
+                verdict,
+                or_empty(row.tests_passed),
+                or_empty(row.tests_total),
                 or_empty(seconds),
                 or_empty(megabytes),
                 warnings.join(" "),
-                remarks(finding).join("; "),
-                shown(&student.name),
-                shown(&student.id),
-                or_empty(score),
-                failed_tests.unwrap_or_default().join(", "),
+                remarks.join("; "),
+                shown(row.student),
+                shown(row.student_id),
+                or_empty(row.score),
+                row.failed_tests.unwrap_or_default().join(", "),
                 notes.join("; "),
-            ]),
-        }
+            ])?,
+        })
     }
 
-    fn table_line(&self, cells: [&str; 7]) -> Vec<u8> {
+    fn table_line(&self, cells: [String; 7]) -> Vec<u8> {
         let [name, verdict, tests, score, time, memory, rest] = cells;
         // `format!` pads by characters, and a Korean one takes two cells.
-        let mut line =
-            format!("{name}{}  {verdict:13}", " ".repeat(self.name_width - name.width()));
-        if self.tests.is_some() {
-            line += &format!("  {tests:>7}  {score:>6}");
-        }
-        line += &format!("  {time:>7}  {memory:>8}  {rest}");
-        format!("{}\n", line.trim_end()).into()
-    }
-
-    fn failed_tests(&self, marks: &Marks) -> Option<Vec<&'a str>> {
-        let tests = self.tests?.iter().zip(marks.scores.as_ref()?);
-        Some(tests.filter(|(_, score)| !score.passed).map(|(test, _)| &*test.label).collect())
+        let padding = " ".repeat(self.name_width - name.width());
+        let credit = or_empty(self.tests_total.map(|_| format!("  {tests:>7}  {score:>6}")));
+        let rest = rest.trim_end();
+        format!("{name}{padding}  {verdict:13}{credit}  {time:>7}  {memory:>8}  {rest}\n").into()
     }
 }
 
-fn or_dash(cell: Option<String>) -> String {
-    cell.unwrap_or("-".to_owned())
+fn or_dash(value: Option<impl ToString>, unit: &str) -> String {
+    value.map_or("-".into(), |value| value.to_string() + unit)
 }
 
 fn or_empty(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn csv_line(cells: [String; 13]) -> Vec<u8> {
-    let mut format = csv::WriterBuilder::new();
-    let mut writer = format.terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    writer.write_record(cells.map(|cell| as_text(&cell))).expect("memory takes any row");
-    writer.into_inner().expect("memory takes any row")
+fn csv_line(cells: [String; 13]) -> Result<Vec<u8>> {
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    writer.write_record(cells.map(|cell| as_text(&cell)))?;
+    Ok(writer.into_inner()?)
 }
 
 /// A cell that no spreadsheet takes for a formula: an apostrophe goes before a sign that would start
@@ -187,15 +173,15 @@ pub fn shown(name: impl AsRef<OsStr>) -> String {
 }
 
 /// The mistake, or else the facts, or else what went wrong, and then the advice for the teacher.
-fn remarks(finding: &Finding) -> Vec<&str> {
+fn remarks(finding: &Finding) -> Vec<String> {
     let mut remarks = match &finding.mistake {
-        Some(blame) => vec![blame.name.title],
-        None => finding.facts.iter().map(String::as_str).collect(),
+        Some(blame) => vec![blame.name.title.into()],
+        None => finding.facts.clone(),
     };
     if remarks.is_empty() {
-        remarks.extend(finding.explanation.lines().next());
+        remarks.extend(finding.explanation.lines().next().map(String::from));
     }
-    remarks.extend(finding.advice.lines().next());
+    remarks.extend(finding.advice.lines().next().map(String::from));
     remarks
 }
 

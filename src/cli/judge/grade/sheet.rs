@@ -6,11 +6,9 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-
+use crate::cli::note;
 use crate::cli::progress::{self, ProgressBar};
 use crate::cli::status::Status;
-use crate::cli::{note, tell};
 use crate::judge::Verdict;
 use crate::judge::stress::Finding;
 use crate::system::signals;
@@ -20,7 +18,8 @@ use crate::text::counted;
 /// How long Ctrl-C waits for a reader of stdout that may have stopped reading, such as a pager.
 const TIME_TO_FLUSH: Duration = Duration::from_secs(2);
 
-/// All threads share the sheet, which prints their rows in order. On Ctrl-C it also prints the rows that still wait behind an unfinished one.
+/// All threads share the sheet, which prints their rows in order. On Ctrl-C it also prints the rows
+/// that still wait behind an unfinished one.
 pub struct Sheet(Arc<Mutex<State>>);
 
 struct State {
@@ -36,7 +35,6 @@ struct State {
 struct Tally {
     accepted: usize,
     not_judged: usize,
-    unwritten_reports: usize,
     /// How many students have each named mistake, each warning, or else each verdict.
     mistakes: BTreeMap<String, usize>,
 }
@@ -84,23 +82,14 @@ impl Sheet {
         lock(&self.0).bar.suspend(|| note(text));
     }
 
-    /// Tells why a student's report is missing. The other students are still marked.
-    pub fn fail_report(&self, error: &anyhow::Error) {
-        let mut state = lock(&self.0);
-        state.tally.unwritten_reports += 1;
-        state.bar.suspend(|| tell(format_args!("error: {error:#}")));
-    }
-
-    pub fn finish(self, has_summary: bool) -> Result<Status> {
+    pub fn finish(self, has_summary: bool) -> Status {
         let State { out, bar, printed, tally, .. } = &mut *lock(&self.0);
         bar.finish_and_clear();
         if has_summary {
             // The exit status carries the result, so it does not depend on whether this is read.
             let _ = out.write_all(tally.summary(*printed).as_bytes());
         }
-        let unwritten = tally.unwritten_reports;
-        ensure!(unwritten == 0, "{} could not be written", counted(unwritten, "report"));
-        Ok(if tally.accepted == *printed { Status::Success } else { Status::Failure })
+        if tally.accepted == *printed { Status::Success } else { Status::Failure }
     }
 }
 
