@@ -61,6 +61,19 @@ pub fn remove(path: &Path) {
     }
 }
 
+/// Removes all that is neither a file nor a folder from `folder`. A link could lead the judge to the
+/// user's files, and a named pipe could make it wait for ever.
+pub fn remove_links(folder: &Path) {
+    unlock(folder);
+    for entry in entries(folder) {
+        match entry.symlink_metadata() {
+            Ok(kind) if kind.is_dir() => remove_links(&entry),
+            Ok(kind) if kind.is_file() => {}
+            _ => remove(&entry),
+        }
+    }
+}
+
 /// Gives the user, and no one else, all rights to a file or a folder.
 pub fn unlock(_path: &Path) {
     #[cfg(unix)]

@@ -99,10 +99,7 @@ fn executables(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for entry in WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter().flatten() {
         let is_library = ["dylib", "so"].contains(&ending(entry.path()).as_str());
-        // A link is never taken, since it may lead out of the student's folder.
-        let is_inside =
-            entry.path().canonicalize().is_ok_and(|real| !cfg!(unix) || real == entry.path());
-        if is_inside && is_executable(entry.path()) && !is_library {
+        if is_executable(entry.path()) && !is_library {
             paths.push(entry.into_path());
         }
     }

@@ -108,6 +108,8 @@ impl Launcher {
             variables.extend(go::variables(self, folder)?);
         }
         let run = self.compile(folder, words, variables, Some(&[]));
+        // The build is the student's code, and the judge goes on to read the files in `folder`.
+        folder::remove_links(folder);
         let run = run?.with_context(|| format!("cannot find {}", quote_path(&words[0])))?;
         ensure!(run.has_succeeded(), CompileError::new(file, run));
         Ok(())

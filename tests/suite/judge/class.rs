@@ -492,6 +492,30 @@ fn a_submission_reads_and_changes_nothing_of_the_teachers_or_a_classmates() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_judge_follows_no_link_that_a_build_leaves() {
+    let folder = with_tests(&files(&[
+        ("marks.txt", "SECRET ("),
+        ("class/a/main.py", ""),
+        ("class/b/src/main.py", ""),
+        ("class/z/main.py", RIGHT),
+    ]));
+    let home = folder.path().display();
+    for (student, recipe) in [
+        ("a", format!("ln -sf {home}/marks.txt main.py")),
+        ("b", format!("rm -r src; ln -s {home}/class/z src; false")),
+    ] {
+        let work = folder.path().join("class").join(student);
+        // With a C file beside it, the makefile is tried before the script.
+        fs::write(work.join("part.c"), "").unwrap();
+        fs::write(work.join("Makefile"), format!("all:\n\t{recipe}\n")).unwrap();
+    }
+    let rows = rows(&folder, &["class", "--feedback", "reports"]);
+    assert_eq!(marks(&rows), ["not-judged null", "not-judged null", "accepted 100.0"]);
+    assert!(!report(&folder, "a.txt").contains("SECRET"));
+}
+
+#[test]
 #[cfg(not(target_os = "linux"))]
 fn marking_does_not_start_where_the_system_cannot_confine() {
     let run = crate::judge::judge(&folder_with(&[("a.py", RIGHT)]), "grade a.py", "");
