@@ -152,12 +152,7 @@ impl Series {
             }
             io::Result::Ok(record)
         };
-        in_order(
-            self.games,
-            threads.count().min(MAX_THREADS),
-            |index, is_wanted| Some(play_game(index, is_wanted)),
-            |record| finished(record?),
-        )
+        in_order(self.games, threads.count().min(MAX_THREADS), play_game, finished)
     }
 
     pub fn outcome(&self, Record { seed, game, fault, .. }: &Record) -> Outcome {

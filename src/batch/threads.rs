@@ -7,6 +7,7 @@
 //! An error travels with its batch, so the output and the first error never depend on the threads.
 
 use std::io::{self, Write};
+use std::marker::PhantomData;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
 use std::thread;
@@ -21,10 +22,12 @@ pub enum More {
     No,
 }
 
-pub struct Job<Read, Answer, W> {
+pub struct Job<Batch, Read, Answer, W> {
     reader: Mutex<Reader<Read>>,
     answer: Answer,
     output: Ordered<W>,
+    /// Each thread makes its own batch, so the job holds none.
+    batch: PhantomData<fn() -> Batch>,
 }
 
 struct Reader<Read> {
@@ -33,30 +36,33 @@ struct Reader<Read> {
     has_ended: bool,
 }
 
-impl<Read, Answer, W: Write> Job<Read, Answer, W> {
+impl<Batch: Default, Read, Answer, W: Write> Job<Batch, Read, Answer, W>
+where
+    Read: FnMut(&mut Batch) -> Result<More>,
+    Answer: Fn(&mut Batch, &mut Answers<'_>) -> Result<()>,
+{
     /// `read` fills an empty batch. If it fails, the cases that it has added are still answered.
     /// `answer` writes the answers to a batch, and leaves it empty for reuse.
     pub fn new(read: Read, answer: Answer, output: W) -> Self {
         let reader = Reader { read, batches_read: 0, has_ended: false };
-        Self { reader: Mutex::new(reader), answer, output: Ordered::new(output) }
+        Self {
+            reader: Mutex::new(reader),
+            answer,
+            output: Ordered::new(output),
+            batch: PhantomData,
+        }
     }
 
-    pub fn run_on_this_thread<Batch: Default>(self) -> Result<()>
-    where
-        Read: FnMut(&mut Batch) -> Result<More>,
-        Answer: Fn(&mut Batch, &mut Answers<'_>) -> Result<()>,
-    {
+    pub fn run_on_this_thread(self) -> Result<()> {
         self.work(|| {});
         self.output.finish()
     }
 
     /// The calling thread is one of the `threads`. The others start only if the first batch is not
     /// the last.
-    pub fn run_on_threads<Batch: Default>(self, threads: usize) -> Result<()>
+    pub fn run_on_threads(self, threads: usize) -> Result<()>
     where
-        Read: FnMut(&mut Batch) -> Result<More> + Send,
-        Answer: Fn(&mut Batch, &mut Answers<'_>) -> Result<()> + Sync,
-        W: Send,
+        Self: Sync,
     {
         thread::scope(|scope| {
             self.work(|| {
@@ -69,11 +75,7 @@ impl<Read, Answer, W: Write> Job<Read, Answer, W> {
     }
 
     /// One thread's whole share of the job.
-    fn work<Batch: Default>(&self, start_helpers: impl Fn())
-    where
-        Read: FnMut(&mut Batch) -> Result<More>,
-        Answer: Fn(&mut Batch, &mut Answers<'_>) -> Result<()>,
-    {
+    fn work(&self, start_helpers: impl Fn()) {
         self.output.join();
         let result = panic::catch_unwind(AssertUnwindSafe(|| {
             let mut batch = Batch::default();

@@ -8,7 +8,6 @@ mod input;
 mod json;
 mod judge;
 mod moves;
-mod other_problem;
 mod output;
 mod output_dir;
 mod pasted;
@@ -36,7 +35,8 @@ use status::{Status, WrongUsage};
 /// Runs the `super2048` command.
 pub fn main() -> ExitCode {
     let words = system::arguments();
-    let status = match Arguments::from_words(&words) {
+    let status = match usage::check_first_word(&words).and_then(|()| Arguments::from_words(&words))
+    {
         Ok(arguments) => {
             let on_error = arguments.status_on_error();
             run(arguments, &words).unwrap_or_else(|error| report(error, on_error))

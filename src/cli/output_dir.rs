@@ -61,9 +61,10 @@ fn name_outputs(inputs: &[&PathBuf], folder: &Path, guard: &Guard) -> Result<Vec
 }
 
 fn solve(problem: &dyn Problem, input: &Path, output: &Path, guard: &Guard) -> Result<()> {
-    let (source, name) = (input::open_file(input)?, quote_path(input));
-    let note = move |text| note(format!("{name}: {text}"));
-    Output::guarded(output, guard)
-        .and_then(|output| solve_file(problem, source, input.is_file(), output, note))
-        .with_context(|| quote_path(input))
+    let (source, name) = (Box::new(input::open_file(input)?), quote_path(input));
+    let output = Output::guarded(output, guard).context(name.clone())?;
+    solve_file(problem, source, input.is_file(), output, move |text| {
+        note(format!("{name}: {text}"))
+    })
+    .with_context(|| quote_path(input))
 }

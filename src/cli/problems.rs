@@ -1,7 +1,7 @@
 //! The options that choose a problem.
 
 use clap::builder::PossibleValue;
-use clap::{Args, Command, ValueEnum};
+use clap::{Args, ValueEnum};
 
 use super::goal::GoalParser;
 use super::status::WrongUsage;
@@ -43,13 +43,6 @@ impl ProblemOptions {
             return Err(WrongUsage(format!("`{option}` needs `--problem fifteen`")));
         }
         Ok(problems::of(format, Settings { goal, max_positions, threads }))
-    }
-
-    /// Whether `word` is one of these options, as in `--goal` or `--goal=spiral`.
-    pub fn has(word: &str) -> bool {
-        let Some(name) = word.strip_prefix("--") else { return false };
-        let options = Self::augment_args(Command::default());
-        options.get_arguments().any(|option| option.get_long() == name.split('=').next())
     }
 }
 

@@ -1,13 +1,12 @@
 //! Progress bars on stderr. indicatif draws them only on a terminal, and clears one that is dropped.
 
-use std::io::{self, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub use indicatif::ProgressBar;
 use indicatif::ProgressStyle;
 
-use crate::problems::{Sink, Watcher};
+use crate::problems::Watcher;
 use crate::system::threads::lock;
 
 /// How often a bar is drawn. Work that takes less time than this needs no bar.
@@ -26,66 +25,39 @@ pub fn bar(total: u64, unit: &str) -> ProgressBar {
 
 /// The progress through a file of puzzles. A bar shows only while an answer keeps the user waiting,
 /// because the answers may go to the same terminal.
-pub struct SearchProgress(Mutex<Search>);
+pub struct SearchBar(Mutex<Search>);
 
 struct Search {
-    total: Option<u64>,
     answered: u64,
     last_answer: Instant,
     bar: Option<ProgressBar>,
 }
 
-impl SearchProgress {
+impl SearchBar {
     pub fn new() -> Self {
-        Self(Mutex::new(Search {
-            total: None,
-            answered: 0,
-            last_answer: Instant::now(),
-            bar: None,
-        }))
+        Self(Mutex::new(Search { answered: 0, last_answer: Instant::now(), bar: None }))
     }
 }
 
-impl Watcher for SearchProgress {
-    fn report(&self, length: u32) {
-        let mut search = lock(&self.0);
-        let waited = search.last_answer.elapsed();
-        if search.bar.is_none() && waited > PACE {
-            let total = search.total.unwrap_or(search.answered + 1);
-            let bar = bar(total, "boards").with_position(search.answered).with_elapsed(waited);
-            search.bar = Some(bar);
-        }
-        if let Some(bar) = &search.bar {
+impl Watcher for SearchBar {
+    fn trying(&self, length: u32, total: Option<u64>) {
+        let Search { answered, last_answer, bar: shown } = &mut *lock(&self.0);
+        let waited = last_answer.elapsed();
+        if waited > PACE {
+            let bar = shown.get_or_insert_with(|| {
+                let bar = bar(total.unwrap_or(*answered + 1), "boards");
+                bar.with_position(*answered).with_elapsed(waited)
+            });
             bar.set_message(format!("trying {length} moves"));
         }
     }
 
-    fn watch<'a>(&'a self, output: Sink<'a>, total: Option<u64>) -> Box<dyn Write + Send + 'a> {
-        lock(&self.0).total = total;
-        Box::new(Watched { search: &self.0, output })
+    fn answered(&self) {
+        let mut search = lock(&self.0);
+        *search = Search { answered: search.answered + 1, last_answer: Instant::now(), bar: None };
     }
 
     fn complain(&self, complaint: String) {
         super::note(complaint);
-    }
-}
-
-struct Watched<'a, W> {
-    search: &'a Mutex<Search>,
-    output: W,
-}
-
-impl<W: Write> Write for Watched<'_, W> {
-    fn write(&mut self, text: &[u8]) -> io::Result<usize> {
-        let mut search = lock(self.search);
-        search.bar = None;
-        let count = self.output.write(text)?;
-        search.answered += memchr::memchr_iter(b'\n', &text[..count]).count() as u64;
-        search.last_answer = Instant::now();
-        Ok(count)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.output.flush()
     }
 }

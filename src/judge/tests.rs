@@ -95,7 +95,7 @@ fn every_sample_is_valid_and_has_an_answer() {
     for format in FORMATS {
         let (problem, mut answer) = (named(format.name), Vec::new());
         validate(&*problem, format.sample.as_bytes(), &Limits::of(format, Set::Large)).unwrap();
-        problem.solve_quietly(&mut format.sample.as_bytes(), &mut answer).unwrap();
+        problem.solve_quietly(Box::new(format.sample.as_bytes()), &mut answer).unwrap();
         assert!(!answer.is_empty(), "{}", format.name);
     }
 }

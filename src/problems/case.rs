@@ -35,6 +35,11 @@ pub trait Case: Send + Sync {
         false
     }
 
+    /// Judges any answer.
+    fn judge(&self, expected: &str, given: &[u8]) -> Comparison {
+        if given == expected.as_bytes() { Comparison::Right } else { self.compare(expected, given) }
+    }
+
     /// Judges an answer that is not the `expected` one to the letter.
     fn compare(&self, expected: &str, given: &[u8]) -> Comparison;
 
@@ -92,13 +97,6 @@ pub enum Comparison {
     Malformed(String),
     /// The answer is valid, and better than the jury's.
     BeatsJury(String),
-}
-
-impl dyn Case {
-    /// Judges any answer.
-    pub fn judge(&self, expected: &str, given: &[u8]) -> Comparison {
-        if given == expected.as_bytes() { Comparison::Right } else { self.compare(expected, given) }
-    }
 }
 
 pub fn tokens(answer: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -23,8 +23,8 @@ pub struct Observation {
 }
 
 impl Observation {
-    pub fn new(case: &AnyCase, given: Option<&[u8]>, is_right: bool) -> Self {
-        Self { case: case.clone(), text: case.text(), given: given.map(Vec::from), is_right }
+    pub fn new(case: &AnyCase, given: Option<Vec<u8>>, is_right: bool) -> Self {
+        Self { case: case.clone(), text: case.text(), given, is_right }
     }
 
     /// The case as its game's own reader gives it.

@@ -104,8 +104,8 @@ impl Suspects {
             return 0;
         }
         let Ok(right) = case.right_answer(None) else { return 0 };
-        let errs = |mistake: &&Mistake| case.follows(mistake.rule, right.as_bytes()) == Some(false);
-        match self.0.iter().filter(errs).count() {
+        let follows = self.0.iter().map(|mistake| case.follows(mistake.rule, right.as_bytes()));
+        match follows.filter(|&follows| follows == Some(false)).count() {
             0 => 0,
             erring if erring == self.0.len() => 1,
             _ => 2,

@@ -26,7 +26,7 @@ use crate::fifteen::goal::GoalChoice;
 use crate::formats::{Format, Kind};
 use crate::random::Random;
 use crate::system::threads::Threads;
-use crate::text::{Input, Line, Result, Token};
+use crate::text::{Input, Line, Result};
 use largest_tile::LargestTileProblem;
 use mistakes::Mistake;
 use puzzle::PuzzleProblem;
@@ -87,29 +87,33 @@ pub type Sink<'a> = &'a mut (dyn Write + Send);
 
 /// A file to solve.
 pub struct InputFile<'a> {
-    pub source: &'a mut (dyn Read + Send),
+    pub source: Source<'a>,
     /// A file on disk can be read faster than a pipe, by several threads.
     pub is_on_disk: bool,
     /// This is called with a message for the user about any text that is skipped.
     pub note: Box<dyn FnMut(String) + Send>,
-    pub watcher: Option<&'a dyn Watcher>,
+    pub watcher: &'a dyn Watcher,
 }
 
 /// Shows how the search for a file's answers is going. Only puzzles take long enough to need this.
 pub trait Watcher: Sync {
-    /// Wraps the `output`, in which each line is one of `total` answers.
-    fn watch<'a>(&'a self, output: Sink<'a>, total: Option<u64>) -> Box<dyn Write + Send + 'a>;
+    /// Says that a search is trying solutions of `length` moves, in a file of `total` puzzles.
+    fn trying(&self, _length: u32, _total: Option<u64>) {}
 
-    /// Says that a search is trying solutions of `length` moves.
-    fn report(&self, length: u32);
+    /// Says that a search has ended, and that its answer is about to be written.
+    fn answered(&self) {}
 
     /// Tells of trouble that changed no answer, such as a table that could not be stored.
-    fn complain(&self, complaint: String);
+    fn complain(&self, _complaint: String) {}
 }
+
+struct Unwatched;
+
+impl Watcher for Unwatched {}
 
 impl<'a> InputFile<'a> {
     /// Reads up to the first case, for any `problem` but a puzzle.
-    fn open(self, problem: &dyn Problem) -> Result<Cases<&'a mut (dyn Read + Send)>> {
+    fn open(self, problem: &dyn Problem) -> Result<Cases<Source<'a>>> {
         let count = problem.format().framing.count;
         let mut cases =
             Cases::open(self.source, count, |line| problem.opens_case(line), self.note)?;
@@ -134,8 +138,9 @@ pub type CaseStream<'a> = Box<dyn Iterator<Item = Result<AnyCase>> + 'a>;
 
 impl dyn Problem + '_ {
     /// [`Problem::solve`], with no notes and no progress.
-    pub fn solve_quietly(&self, source: &mut (dyn Read + Send), output: Sink<'_>) -> Result<()> {
-        let file = InputFile { source, is_on_disk: false, note: Box::new(drop), watcher: None };
+    pub fn solve_quietly(&self, source: Source<'_>, output: Sink<'_>) -> Result<()> {
+        let file =
+            InputFile { source, is_on_disk: false, note: Box::new(drop), watcher: &Unwatched };
         self.solve(file, output)
     }
 
@@ -174,8 +179,8 @@ impl dyn Problem + '_ {
 }
 
 fn is_mostly_numbers(line: Line<'_>) -> bool {
-    let is_sign_or_number = |token: &Token<'_>| token.number().is_some() || token.0.len() == 1;
-    2 * line.tokens().filter(is_sign_or_number).count() > line.tokens().count()
+    let numbers = line.tokens().filter(|token| token.number().is_some() || token.0.len() == 1);
+    2 * numbers.count() > line.tokens().count()
 }
 
 #[cfg(test)]

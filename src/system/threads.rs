@@ -1,13 +1,10 @@
 //! How many threads to run, and sharing work among them.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, Scope};
-
-use rayon::iter::{ParallelBridge, ParallelIterator};
 
 /// How many threads may run: a given number, or one for each core.
 #[derive(Clone, Copy, Default)]
@@ -37,49 +34,78 @@ pub fn spawn_helper<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce(
 }
 
 /// Runs the jobs numbered from 0 to `jobs` on several threads. `finished` gets each result as soon
-/// as those before it are in, which rayon's `collect` cannot do. If `finished` fails, no further job
+/// as those before it are in, which rayon's `collect` cannot do. After an error, no further job
 /// starts.
 ///
-/// `work` gets a job's number, and a function that says whether results are still wanted. If they
-/// are not, it may give up with `None`.
-pub fn in_order<T: Send, E: From<io::Error> + Send>(
+/// `work` gets a job's number, and a function that says whether results are still wanted.
+pub fn in_order<T: Send>(
     jobs: u64,
     threads: usize,
-    work: impl Fn(u64, &dyn Fn() -> bool) -> Option<T> + Sync,
-    finished: impl FnMut(T) -> Result<(), E> + Send,
-) -> Result<(), E> {
-    let threads = jobs.min(threads as u64).max(1) as usize;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let is_wanted = AtomicBool::new(true);
-    let queue = Mutex::new(Queue { next: 0, early: BTreeMap::new(), finished });
-    pool.map_err(io::Error::other)?.install(|| {
-        (0..jobs).par_bridge().try_for_each(|job| {
-            let result = work(job, &|| is_wanted.load(Relaxed));
-            let mut queue = lock(&queue);
-            match result {
-                Some(result) if is_wanted.load(Relaxed) => {
-                    queue.add(job, result).inspect_err(|_| is_wanted.store(false, Relaxed))
+    work: impl Fn(u64, &dyn Fn() -> bool) -> io::Result<T> + Sync,
+    mut finished: impl FnMut(T) -> io::Result<()>,
+) -> io::Result<()> {
+    /// The threads wait once this many jobs are ahead of a slow one.
+    const MOST_AHEAD: usize = 4096;
+
+    // Each job has a channel for its result. A thread adds the receiving end to the `line` while it
+    // holds the lock on the numbers, so those ends arrive in the order of the jobs.
+    let (line, receivers) = mpsc::sync_channel(MOST_AHEAD);
+    let (numbers, is_wanted) = (&Mutex::new(0..jobs), &AtomicBool::new(true));
+    let work = &work;
+    thread::scope(|scope| {
+        for _ in 0..jobs.min(threads as u64) {
+            let line = line.clone();
+            thread::Builder::new().spawn_scoped(scope, move || {
+                loop {
+                    let ((sender, receiver), mut numbers) = (mpsc::channel(), lock(numbers));
+                    let (Some(job), Ok(())) = (numbers.next(), line.send(receiver)) else { break };
+                    drop(numbers);
+                    let _ = sender.send(work(job, &|| is_wanted.load(Relaxed)));
                 }
-                _ => Ok(()),
-            }
-        })
+            })?;
+        }
+        drop(line);
+        // The results end at a channel that stays empty: the jobs have run out, or one has panicked.
+        let result = receivers
+            .into_iter()
+            .map_while(|receiver| receiver.recv().ok())
+            .try_for_each(|result| finished(result?));
+        is_wanted.store(false, Relaxed);
+        result
     })
 }
 
-/// The results that wait for an earlier one.
-struct Queue<T, Finished> {
-    next: u64,
-    early: BTreeMap<u64, T>,
-    finished: Finished,
-}
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
 
-impl<T, E, Finished: FnMut(T) -> Result<(), E>> Queue<T, Finished> {
-    fn add(&mut self, job: u64, result: T) -> Result<(), E> {
-        self.early.insert(job, result);
-        while let Some(due) = self.early.remove(&self.next) {
-            (self.finished)(due)?;
-            self.next += 1;
-        }
-        Ok(())
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_while_later_jobs_overtake_a_slow_one() {
+        let (first_waits_for_last, mut results) = (Barrier::new(2), Vec::new());
+        let work = |job, _: &dyn Fn() -> bool| {
+            if job == 0 || job == 499 {
+                first_waits_for_last.wait();
+            }
+            Ok(job)
+        };
+        in_order(500, 3, work, |job| {
+            results.push(job);
+            Ok(())
+        })
+        .unwrap();
+        assert!(results.into_iter().eq(0..500));
+    }
+
+    #[test]
+    fn an_error_calls_off_the_other_jobs() {
+        let work = |job, is_wanted: &dyn Fn() -> bool| {
+            while job > 3 && is_wanted() {
+                thread::yield_now();
+            }
+            if job < 3 { Ok(()) } else { Err(io::Error::other(format!("job {job}"))) }
+        };
+        assert_eq!(in_order(u64::MAX, 4, work, Ok).unwrap_err().to_string(), "job 3");
     }
 }

@@ -85,3 +85,14 @@ pub fn interrupt(child: &mut std::process::Child) {
     kill_process(Pid::from_child(child), Signal::HUP).unwrap();
     assert_eq!(child.wait().unwrap().signal(), Some(Signal::HUP.as_raw()));
 }
+
+/// A folder of `fixtures` that has a dash in its name is named after its problem.
+pub fn other_judges_problems() -> Vec<String> {
+    let mut names = Vec::new();
+    for entry in std::fs::read_dir(fixture("")).unwrap() {
+        names.push(entry.unwrap().file_name().into_string().unwrap());
+    }
+    names.retain(|name| name.contains('-'));
+    assert!(!names.is_empty());
+    names
+}

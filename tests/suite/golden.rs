@@ -65,13 +65,9 @@ fn game_logs() {
     check_folder("game", "judge game");
 }
 
-/// A folder with a dash in its name is named after its problem.
 #[test]
 fn other_judges_formats() {
-    for entry in fs::read_dir(crate::common::fixture("")).unwrap() {
-        let problem = entry.unwrap().file_name().into_string().unwrap();
-        if problem.contains('-') {
-            check_folder(&problem, &format!("--problem {problem}"));
-        }
+    for problem in crate::common::other_judges_problems() {
+        check_folder(&problem, &format!("--problem {problem}"));
     }
 }

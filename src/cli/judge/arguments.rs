@@ -106,7 +106,7 @@ pub struct OtherTools {
     group: Option<OsString>,
 }
 
-const OTHER_TOOLS: &str = "For other judges' tools";
+pub const OTHER_TOOLS: &str = "For other judges' tools";
 
 impl OtherTools {
     pub fn is_testlib(&self) -> bool {

@@ -1,14 +1,13 @@
 //! `super2048 judge check`, in its own form and as testlib's and Kattis's tools call it.
 
 use std::io::{Cursor, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::arguments::OtherTools;
 use super::{cannot_write, report};
-use crate::cli::other_problem::{self, Recording};
 use crate::cli::status::Status;
 use crate::cli::{input, note, tell};
 use crate::judge::Verdict;
@@ -60,7 +59,7 @@ fn check_files(
 ) -> Result<Checked> {
     let from_stdin = files.iter().filter(|path| path.as_os_str() == "-");
     ensure!(from_stdin.count() <= 1, "only one file can be stdin");
-    let mut input = Recording::new(input::open(Some(&files[0]), "INPUT")?);
+    let input = input::open(Some(&files[0]), "INPUT")?;
     let mut answer = files.get(2).map(|path| input::open(Some(path), "ANSWER")).transpose()?;
     let mut output = input::open(Some(&files[1]), "OUTPUT")?;
 
@@ -73,10 +72,7 @@ fn check_files(
         output = Box::new(Cursor::new(given));
         answer = Some(Box::new(Cursor::new(right)));
     }
-    let cases = problem.cases_of(&mut input, note).context("INPUT");
-    let checked = cases.and_then(|cases| check(problem, cases, output, answer));
-    let checked =
-        checked.map_err(|error| other_problem::explain(error, problem.format(), &input.start))?;
+    let checked = check(problem, problem.cases_of(input, note).context("INPUT")?, output, answer)?;
     Ok(match violation {
         Some(violation) if checked.verdict == Verdict::Accepted => {
             Checked::new(Verdict::WrongAnswer, violation)
@@ -106,9 +102,8 @@ fn run_testlib(
         guard.check(path).context("the fourth file is testlib's REPORT")?;
     }
     // Under testlib, a missing output is the contestant's fault, and any other missing file the jury's.
-    let is_missing =
-        |path: &&PathBuf| path.as_os_str() != "-" && path.try_exists().is_ok_and(|exists| !exists);
-    let Checked { verdict, detail, .. } = if files.iter().filter(is_missing).eq([&files[1]]) {
+    let missing = files.iter().filter(|path| is_missing(path));
+    let Checked { verdict, detail, .. } = if missing.eq([&files[1]]) {
         Checked::new(Verdict::Malformed, format!("there is no file {}", quote_path(&files[1])))
     } else {
         check_files(problem, files, &Strictness::default())
@@ -126,6 +121,10 @@ fn run_testlib(
         guard.write(path, text).with_context(|| cannot_write(path))?;
     }
     Ok(status_of(verdict))
+}
+
+fn is_missing(path: &Path) -> bool {
+    path.as_os_str() != "-" && path.try_exists().is_ok_and(|exists| !exists)
 }
 
 /// The text is ASCII throughout, so it is valid in the encoding that testlib declares.

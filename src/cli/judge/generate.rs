@@ -13,7 +13,7 @@ use super::cannot_write;
 use crate::cli::progress;
 use crate::cli::status::{Status, WrongUsage};
 use crate::judge::generate;
-use crate::problems::Problem;
+use crate::problems::{Limits, Problem};
 use crate::system::guard::Guard;
 use crate::system::streams;
 use crate::text::{CANNOT_WRITE, counted, quote_path};
@@ -55,14 +55,10 @@ pub fn run(problem: &dyn Problem, arguments: &Arguments) -> Result<Status> {
             "a file of this problem holds one case; for more, use `--files {count} --output-dir DIR`"
         ))
     );
-    let case_texts = || {
-        let cases = generate::mix(problem, &limits, arguments.inputs.seed, arguments.shuffle);
-        generate::unrepeated_texts(cases, !arguments.distinct)
-    };
     // The cases are counted first, so that too few of them change no file.
     if arguments.distinct {
         let wanted = count.saturating_mul(files);
-        let found = case_texts().take(wanted as usize).count();
+        let found = case_texts(problem, &limits, arguments).take(wanted as usize).count();
         ensure!(
             found as u64 == wanted,
             "the generator found only {} within these limits, and {wanted} are needed",
@@ -70,18 +66,11 @@ pub fn run(problem: &dyn Problem, arguments: &Arguments) -> Result<Status> {
         );
     }
 
-    let mut texts = case_texts();
-    let mut write_input = |out: &mut dyn Write| {
-        let format = problem.format();
-        if arguments.sample {
-            return out.write_all(format.sample.as_bytes());
-        }
-        let out = BufWriter::with_capacity(1 << 16, out);
-        format.framing.write_input(out, count, texts.by_ref().take(count as usize))
-    };
+    let count = (!arguments.sample).then_some(count);
+    let texts = &mut case_texts(problem, &limits, arguments);
     let Some(folder) = &arguments.output_dir else {
         let mut out = streams::stdout().context(CANNOT_WRITE)?;
-        write_input(&mut out).context(CANNOT_WRITE)?;
+        write_input(problem, count, texts, &mut out).context(CANNOT_WRITE)?;
         return Ok(Status::Success);
     };
     let guard = Guard::new("test", [] as [&Path; 0]);
@@ -96,11 +85,34 @@ pub fn run(problem: &dyn Problem, arguments: &Arguments) -> Result<Status> {
     for number in 1..=files {
         let paths = test_paths(folder, number, files);
         let mut input = tempfile::spooled_tempfile_in(MOST_IN_MEMORY, folder);
-        write_input(&mut input).with_context(|| cannot_write(&paths[0]))?;
+        write_input(problem, count, texts, &mut input).with_context(|| cannot_write(&paths[0]))?;
         write_test(problem, input, &guard, &paths)?;
         bar.inc(1);
     }
     Ok(Status::Success)
+}
+
+/// The cases of all the files, one after another.
+fn case_texts(
+    problem: &dyn Problem,
+    limits: &Limits,
+    arguments: &Arguments,
+) -> impl Iterator<Item = String> {
+    let cases = generate::mix(problem, limits, arguments.inputs.seed, arguments.shuffle);
+    generate::unrepeated_texts(cases, !arguments.distinct)
+}
+
+/// Writes an input with the next `count` of the `texts`, or else the problem's sample.
+fn write_input(
+    problem: &dyn Problem,
+    count: Option<u64>,
+    texts: &mut dyn Iterator<Item = String>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let format = problem.format();
+    let Some(count) = count else { return out.write_all(format.sample.as_bytes()) };
+    let out = BufWriter::with_capacity(1 << 16, out);
+    format.framing.write_input(out, count, texts.take(count as usize))
 }
 
 /// The input and the answers of test `number`, such as `07.in` and `07.ans`.
@@ -123,7 +135,7 @@ fn write_test(
 
     let mut answers = guard.create(answer_path).with_context(|| cannot_write(answer_path))?;
     text.rewind()?;
-    problem.solve_quietly(&mut text, &mut answers).with_context(|| quote_path(answer_path))?;
+    problem.solve_quietly(Box::new(text), &mut answers).with_context(|| quote_path(answer_path))?;
 
     input.commit().with_context(|| cannot_write(input_path))?;
     answers.commit().with_context(|| cannot_write(answer_path))

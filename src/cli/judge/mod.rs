@@ -12,7 +12,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::{Args, Subcommand, value_parser};
+use clap::{Args, Command, Subcommand, value_parser};
 
 use super::input;
 use super::problems::ProblemOptions;
@@ -24,6 +24,7 @@ use crate::super2048::game::USUAL_FOUR_CHANCE;
 use crate::system::streams;
 use crate::system::threads::Threads;
 use crate::text::{ErrorKind, quote_path};
+use arguments::OTHER_TOOLS;
 
 #[derive(Args)]
 #[command(
@@ -79,6 +80,13 @@ struct Judging<Own: Args> {
     own: Own,
 }
 
+impl<Own: Args> Judging<Own> {
+    /// `earlier` has the options that stood before the command's name.
+    fn problem(&self, earlier: ProblemOptions) -> Result<Box<dyn Problem>> {
+        Ok(self.problem.or(earlier).choose(Threads::default())?)
+    }
+}
+
 #[derive(Args)]
 struct GameArguments {
     /// How often a new tile should be a 4
@@ -102,10 +110,13 @@ impl Arguments {
 /// Where the name of the judge's command stands in a command line, if that calls the judge. The
 /// options that choose a problem may stand before it, and before `judge` too.
 fn place_of_task(words: &[OsString]) -> Option<usize> {
+    // Most calls have no `judge` in them, and are spared the cost of describing its options.
+    words.iter().find(|word| *word == "judge")?;
+    let problem_options = ProblemOptions::augment_args(Command::default());
     let (mut place, mut is_judge) = (1, false);
     loop {
         let word = words.get(place)?.to_string_lossy();
-        if ProblemOptions::has(&word) {
+        if has_option(&problem_options, &word) {
             place += usize::from(!word.contains('='));
         } else if word == "judge" && !is_judge {
             is_judge = true;
@@ -116,6 +127,15 @@ fn place_of_task(words: &[OsString]) -> Option<usize> {
     }
 }
 
+/// Whether `word` is one of the `command`'s own long options, as in `--goal` or `--goal=spiral`.
+fn has_option(command: &Command, word: &str) -> bool {
+    let Some(name) = word.strip_prefix("--") else { return false };
+    command.get_arguments().any(|option| {
+        option.get_long() == name.split('=').next()
+            && option.get_help_heading() != Some(OTHER_TOOLS)
+    })
+}
+
 /// Puts two kinds of call, which clap cannot describe, into a form that it can.
 pub fn standardise(words: &mut Vec<OsString>) {
     let Some(place) = place_of_task(words) else { return };
@@ -123,24 +143,27 @@ pub fn standardise(words: &mut Vec<OsString>) {
     let is_known = Task::has_subcommand(task) || ["help", "-h", "--help"].contains(&task);
     // A plain word that names no file is a mistyped command, for which clap has a suggestion.
     let is_mistyped = task.chars().all(char::is_alphabetic) && !Path::new(task).exists();
-    if ["check", "validate"].contains(&task) {
-        drop_package_flags(words);
+    if task == "check" {
+        drop_package_flags(words, &Judging::<check::Arguments>::augment_args(Command::default()));
+    } else if task == "validate" {
+        drop_package_flags(
+            words,
+            &Judging::<validate::Arguments>::augment_args(Command::default()),
+        );
     } else if !is_known && !is_mistyped {
         // `judge main.cpp` means `judge stress main.cpp`.
         words.insert(place, "stress".into());
     }
 }
 
-/// A Kattis package gives the same flags to all its validators, and some are not meant for us. The
-/// value of such a flag stays, as one more of the package's plain words.
-fn drop_package_flags(words: &mut Vec<OsString>) {
+/// A Kattis package gives the same flags to all its validators, and some are not meant for this
+/// `command`. The value of such a flag stays, as one more of the package's plain words.
+fn drop_package_flags(words: &mut Vec<OsString>, command: &Command) {
     let Some(kattis) = words.iter().position(|word| word == "--kattis") else { return };
     for word in words.split_off(kattis + 1) {
         let text = word.to_string_lossy();
-        let name = text.split('=').next().unwrap_or_default();
-        let is_flag = matches!(name.as_bytes(), [b'-', second, ..] if !second.is_ascii_digit());
-        if !is_flag || ProblemOptions::has(name) || ["--set", "--help", "-h", "--"].contains(&name)
-        {
+        let is_flag = matches!(text.as_bytes(), [b'-', second, ..] if !second.is_ascii_digit());
+        if !is_flag || has_option(command, &text) || ["--help", "-h", "--"].contains(&&*text) {
             words.push(word);
         }
     }
@@ -153,15 +176,14 @@ pub fn has_testlibs_codes(words: &[OsString]) -> bool {
 
 /// `earlier` has the options that stood before `judge`, and `words` is the whole command line.
 pub fn run(arguments: Arguments, earlier: ProblemOptions, words: &[OsString]) -> Result<Status> {
-    let choose =
-        |own: ProblemOptions| own.or(arguments.problem).or(earlier).choose(Threads::default());
+    let earlier = arguments.problem.or(earlier);
     match &arguments.task {
-        Task::Stress(task) => stress::run(&*choose(task.problem)?, &task.own, words),
-        Task::Check(task) => check::run(&*choose(task.problem)?, &task.own),
-        Task::Grade(task) => grade::run(&*choose(task.problem)?, &task.own),
-        Task::Game(task) => run_game(&*choose(ProblemOptions::default())?, task),
-        Task::Generate(task) => generate::run(&*choose(task.problem)?, &task.own),
-        Task::Validate(task) => validate::run(&*choose(task.problem)?, &task.own),
+        Task::Stress(task) => stress::run(&*task.problem(earlier)?, &task.own, words),
+        Task::Check(task) => check::run(&*task.problem(earlier)?, &task.own),
+        Task::Grade(task) => grade::run(&*task.problem(earlier)?, &task.own),
+        Task::Game(task) => run_game(&*earlier.choose(Threads::default())?, task),
+        Task::Generate(task) => generate::run(&*task.problem(earlier)?, &task.own),
+        Task::Validate(task) => validate::run(&*task.problem(earlier)?, &task.own),
     }
 }
 

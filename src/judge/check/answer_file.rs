@@ -219,7 +219,8 @@ impl<'a> AnswerFile<'a> {
             (0, 2..) => "has two blanks in a row",
             _ => return,
         };
-        self.spacing_fault = Some(format!("line {} {fault}", self.line));
+        let (line, judge) = (self.line, self.format.rules.judge);
+        self.spacing_fault = Some(format!("line {line} {fault}, which {judge} refuses"));
     }
 }
 
@@ -259,7 +260,7 @@ mod tests {
             assert!(
                 matches!(file.entry(1, &*case).unwrap(), Entry::Answer(tokens) if tokens == b"4 0")
             );
-            file.spacing_fault
+            Some(file.spacing_fault?.strip_suffix(", which Baekjoon refuses").unwrap().to_owned())
         };
         assert_eq!(fault("Case #1: \r\n4 0 \n\n"), None);
         assert_eq!(fault("Case #1: 4 0"), None);

@@ -6,9 +6,8 @@ pub mod kattis;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::Verdict;
-use crate::formats::Format;
 use crate::problems::mistakes::{Blame, Suspects};
-use crate::problems::{AnyCase, CaseStream, Comparison, Observation, Problem, Source};
+use crate::problems::{Case, CaseStream, Comparison, Observation, Problem, Source};
 use crate::text::counted;
 use answer_file::{AnswerFile, Entry};
 
@@ -60,20 +59,23 @@ pub fn check(
     output: Source<'_>,
     jury: Option<Source<'_>>,
 ) -> Result<Checked> {
+    let mut checker = Checker::new(problem, output, jury);
     // Trying hundreds of rules on a case costs far more than solving it, and a right output needs
     // none of that work. Yet right answers refute rules too, so the first of them are kept for later.
     let mut suspects: Option<Suspects> = None;
     let (mut kept, mut kept_bytes) = (Vec::new(), 0);
-    let weigh = &mut |case: &AnyCase, given: &[u8], is_right: bool| {
+    for case in cases {
+        let case = case.context("INPUT")?;
+        let Some((given, is_right)) = checker.judge_next(&*case)? else { continue };
         if !is_right || suspects.is_some() {
             let suspects = suspects.get_or_insert_with(|| Suspects(problem.mistakes()));
-            suspects.weigh(is_right, |rule| case.follows(rule, given));
+            suspects.weigh(is_right, |rule| case.follows(rule, &given));
         } else if kept_bytes < MOST_KEPT_BYTES {
             kept_bytes += given.len() + BYTES_A_CASE;
-            kept.push((case.clone(), given.to_vec()));
+            kept.push((case, given));
         }
-    };
-    let mut checked = compare_files(problem.format(), cases, output, jury, false, weigh)?;
+    }
+    let mut checked = checker.finish()?;
 
     let mut remark = checked.mistake.take().map(|blame| blame.to_string());
     if let (Verdict::WrongAnswer, Some(mut suspects)) = (checked.verdict, suspects) {
@@ -99,154 +101,163 @@ pub fn examine(
     output: &[u8],
     jury: Option<&[u8]>,
 ) -> Result<(Checked, Vec<Observation>)> {
-    let (cases, mut answers) = (problem.cases_of(input, drop)?, Vec::new());
-    let (output, jury) = (Box::new(output), jury.map(|jury| Box::new(jury) as _));
-    let checked = compare_files(
-        problem.format(),
-        cases,
-        output,
-        jury,
-        true,
-        &mut |case, given, is_right| {
-            answers.push(Observation::new(case, Some(given), is_right));
-        },
-    )?;
-    Ok((checked, answers))
+    let mut checker = Checker::new(problem, Box::new(output), jury.map(|jury| Box::new(jury) as _));
+    checker.trusts_jury = true;
+    let mut answers = Vec::new();
+    for case in problem.cases_of(input, drop)? {
+        let case = case.context("INPUT")?;
+        if let Some((given, is_right)) = checker.judge_next(&*case)? {
+            answers.push(Observation::new(&case, Some(given), is_right));
+        }
+    }
+    Ok((checker.finish()?, answers))
 }
 
-/// `observe` sees each answer that can be read: its case, its text, and whether it is right. An error
-/// is a fault of the input or of the `jury`'s answers, or a failed read.
-fn compare_files(
-    format: &'static Format,
-    cases: CaseStream<'_>,
-    output: Source<'_>,
-    jury: Option<Source<'_>>,
+/// Goes through an output, and counts its faults. An error is a fault of the input or of the
+/// `jury`'s answers, or a failed read.
+struct Checker<'a> {
+    output: AnswerFile<'a>,
+    jury: Option<AnswerFile<'a>>,
     trusts_jury: bool,
-    observe: &mut dyn FnMut(&AnyCase, &[u8], bool),
-) -> Result<Checked> {
-    let mut output = AnswerFile::new(output, format);
-    let mut jury = jury.map(|jury| AnswerFile::new(jury, format));
-    let (mut faults, mut number, mut given_up) = (Faults::default(), 0, 0);
+    /// The number of the latest case.
+    number: u64,
+    /// How many cases our own search gave up on.
+    given_up: u64,
+    /// The earliest fault, which decides the verdict.
+    first_fault: Option<Checked>,
+    wrong: u64,
+    /// How many answers are malformed or missing, and what is the matter with the first of those.
+    unreadable: u64,
+    first_unreadable: Option<String>,
+}
 
-    for case in cases {
-        let case = case.context("INPUT")?;
-        number += 1;
-        let blame_jury = |text: &str| anyhow!("ANSWER is not right: case {number}{text}");
-        let official = match jury.as_mut().map(|jury| jury.entry(number, &*case)).transpose()? {
+impl<'a> Checker<'a> {
+    fn new(problem: &dyn Problem, output: Source<'a>, jury: Option<Source<'a>>) -> Self {
+        Self {
+            output: AnswerFile::new(output, problem.format()),
+            jury: jury.map(|jury| AnswerFile::new(jury, problem.format())),
+            trusts_jury: false,
+            number: 0,
+            given_up: 0,
+            first_fault: None,
+            wrong: 0,
+            unreadable: 0,
+            first_unreadable: None,
+        }
+    }
+
+    /// Returns the answer to the next `case` and whether it is right, if it can be read.
+    fn judge_next(&mut self, case: &dyn Case) -> Result<Option<(Vec<u8>, bool)>> {
+        self.number += 1;
+        let number = self.number;
+        let official = match self.jury.as_mut().map(|jury| jury.entry(number, case)).transpose()? {
             Some(Entry::Answer(answer)) => Some(answer),
-            Some(Entry::Unreadable(text)) => return Err(blame_jury(&text)),
+            Some(Entry::Unreadable(text)) => return Err(self.blame_jury(&text)),
             Some(Entry::LeftOut) | None => None,
         };
-        let given = match output.entry(number, &*case).context("cannot read OUTPUT")? {
+        let given = match self.output.entry(number, case).context("cannot read OUTPUT")? {
             Entry::Answer(answer) => Some(answer),
             Entry::LeftOut => None,
             Entry::Unreadable(text) => {
-                faults.add_unreadable(number, &text, output.label_mistake.take());
+                self.add_unreadable(&text);
                 None
             }
         };
         // Solving may be slow, and is not needed without an answer to judge.
         if official.is_none() && given.is_none() {
-            continue;
+            return Ok(None);
         }
-        let mut expected = case.right_answer(official.as_deref().filter(|_| trusts_jury));
-        if expected.is_err() && official.is_some() {
-            given_up += 1;
-            expected = case.right_answer(official.as_deref());
-        }
-        let expected = expected.map_err(|error| anyhow!("INPUT: case {number}: {error}"))?;
-        let explain = |answer| case.explain(&expected, &String::from_utf8_lossy(answer));
-
-        if let Some(official) = &official {
-            match case.judge(&expected, official) {
-                Comparison::Right => {}
-                Comparison::Wrong => return Err(blame_jury(&explain(official))),
-                Comparison::Malformed(text) | Comparison::BeatsJury(text) => {
-                    return Err(blame_jury(&text));
-                }
-            }
-        }
-        let Some(given) = &given else { continue };
-        match case.judge(&expected, given) {
-            Comparison::Right => observe(&case, given, true),
+        let expected = self.right_answer(case, official.as_deref())?;
+        let Some(given) = given else { return Ok(None) };
+        match case.judge(&expected, &given) {
+            Comparison::Right => Ok(Some((given, true))),
             Comparison::Wrong => {
-                observe(&case, given, false);
-                faults.wrong += 1;
-                faults
-                    .first
-                    .get_or_insert_with(|| fault(Verdict::WrongAnswer, number, &explain(given)));
+                self.wrong += 1;
+                if self.first_fault.is_none() {
+                    let text = case.explain(&expected, &String::from_utf8_lossy(&given));
+                    self.add_fault(Verdict::WrongAnswer, &text);
+                }
+                Ok(Some((given, false)))
             }
-            Comparison::Malformed(text) => faults.add_unreadable(number, &text, None),
-            Comparison::BeatsJury(text) => return Err(blame_jury(&text)),
+            Comparison::Malformed(text) => {
+                self.add_unreadable(&text);
+                Ok(None)
+            }
+            Comparison::BeatsJury(text) => Err(self.blame_jury(&text)),
         }
     }
 
-    let total = counted(number, "case");
-    let goes_on = |words| format!("the input has {total}, but the answers go on: {words}");
-    if let Some(jury) = &mut jury
-        && let Some(surplus) = jury.surplus()?
-    {
-        bail!("ANSWER: {}", goes_on(surplus));
+    /// Solves `case`, and checks the jury's `official` answer by that.
+    fn right_answer(&mut self, case: &dyn Case, official: Option<&[u8]>) -> Result<String> {
+        let mut expected = case.right_answer(official.filter(|_| self.trusts_jury));
+        if expected.is_err() && official.is_some() {
+            self.given_up += 1;
+            expected = case.right_answer(official);
+        }
+        let expected = expected.map_err(|error| anyhow!("INPUT: case {}: {error}", self.number))?;
+        let Some(official) = official else { return Ok(expected) };
+        let fault = match case.judge(&expected, official) {
+            Comparison::Right => return Ok(expected),
+            Comparison::Wrong => case.explain(&expected, &String::from_utf8_lossy(official)),
+            Comparison::Malformed(text) | Comparison::BeatsJury(text) => text,
+        };
+        Err(self.blame_jury(&fault))
     }
-    if let Some(checked) = faults.report(&total) {
-        return Ok(checked);
-    }
-    if let Some(surplus) = output.surplus().context("cannot read OUTPUT")? {
-        return Ok(Checked::new(Verdict::Malformed, goes_on(surplus)));
-    }
-    if let Some(fault) = output.spacing_fault {
-        let judge = format.rules.judge;
-        let detail = format!("the answers are right, but {fault}, which {judge} refuses");
-        return Ok(Checked::new(Verdict::Malformed, detail));
-    }
-    let mut checked = Checked::new(Verdict::Accepted, total);
-    if given_up > 0 {
-        checked.detail += &format!(
-            "\n\nThe search gave up on {}. There, ANSWER's length is taken to be the least.",
-            counted(given_up, "case")
-        );
-    }
-    Ok(checked)
-}
 
-fn fault(verdict: Verdict, number: u64, text: &str) -> Checked {
-    Checked { case: Some(number), ..Checked::new(verdict, format!("case {number}{text}")) }
-}
+    fn blame_jury(&self, text: &str) -> anyhow::Error {
+        anyhow!("ANSWER is not right: case {}{text}", self.number)
+    }
 
-#[derive(Default)]
-struct Faults {
-    /// The earliest fault, which decides the verdict.
-    first: Option<Checked>,
-    wrong: u64,
-    /// How many answers are malformed or missing, and what is the matter with the first of those.
-    unreadable: u64,
-    first_unreadable: String,
-}
+    fn add_fault(&mut self, verdict: Verdict, text: &str) {
+        self.first_fault.get_or_insert_with(|| Checked {
+            verdict,
+            case: Some(self.number),
+            detail: format!("case {}{text}", self.number),
+            mistake: self.output.label_mistake.take(),
+        });
+    }
 
-impl Faults {
-    fn add_unreadable(&mut self, number: u64, text: &str, mistake: Option<Blame>) {
+    fn add_unreadable(&mut self, text: &str) {
         self.unreadable += 1;
-        if self.unreadable == 1 {
-            let fault = Checked { mistake, ..fault(Verdict::Malformed, number, text) };
-            self.first_unreadable = fault.detail.clone();
-            self.first.get_or_insert(fault);
-        }
+        self.first_unreadable.get_or_insert_with(|| format!("case {}{text}", self.number));
+        self.add_fault(Verdict::Malformed, text);
     }
 
-    /// `total` is the cases, counted.
-    fn report(self, total: &str) -> Option<Checked> {
-        let Self { first, wrong, unreadable, first_unreadable } = self;
-        let mut checked = first?;
-        if checked.verdict == Verdict::WrongAnswer {
-            let verb = if wrong == 1 { "is" } else { "are" };
-            let mut headline = format!("{wrong} of {total} {verb} wrong");
-            if unreadable > 0 {
-                headline += &format!(
-                    "\n{unreadable} more cannot be read, the first being {first_unreadable}"
-                );
-            }
-            checked.detail = format!("{headline}\n\n{}", checked.detail);
+    /// The verdict on the whole output, once every case has been judged.
+    fn finish(mut self) -> Result<Checked> {
+        let total = counted(self.number, "case");
+        let goes_on = format!("the input has {total}, but the answers go on");
+        if let Some(jury) = &mut self.jury
+            && let Some(surplus) = jury.surplus()?
+        {
+            bail!("ANSWER: {goes_on}: {surplus}");
         }
-        Some(checked)
+        if let Some(mut checked) = self.first_fault {
+            if checked.verdict == Verdict::WrongAnswer {
+                let verb = if self.wrong == 1 { "is" } else { "are" };
+                let mut headline = format!("{} of {total} {verb} wrong", self.wrong);
+                if let Some(first) = self.first_unreadable {
+                    let count = self.unreadable;
+                    headline += &format!("\n{count} more cannot be read, the first being {first}");
+                }
+                checked.detail = format!("{headline}\n\n{}", checked.detail);
+            }
+            return Ok(checked);
+        }
+        if let Some(surplus) = self.output.surplus().context("cannot read OUTPUT")? {
+            return Ok(Checked::new(Verdict::Malformed, format!("{goes_on}: {surplus}")));
+        }
+        if let Some(fault) = self.output.spacing_fault {
+            let detail = format!("the answers are right, but {fault}");
+            return Ok(Checked::new(Verdict::Malformed, detail));
+        }
+        let mut checked = Checked::new(Verdict::Accepted, total);
+        if self.given_up > 0 {
+            checked.detail += &format!(
+                "\n\nThe search gave up on {}. There, ANSWER's length is taken to be the least.",
+                counted(self.given_up, "case")
+            );
+        }
+        Ok(checked)
     }
 }

@@ -38,6 +38,12 @@ pub struct Warning {
     pub verdict: Verdict,
 }
 
+impl Warning {
+    pub fn rejecting(name: &'static str, text: String) -> Self {
+        Self { name, text, verdict: Verdict::Rejected }
+    }
+}
+
 impl Finding {
     pub fn new(verdict: Verdict, explanation: String) -> Self {
         Self {

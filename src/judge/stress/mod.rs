@@ -82,21 +82,22 @@ pub fn rounds(problem: &dyn Problem, settings: &Settings) -> impl Iterator<Item 
     let (mut numbers, mut postponed) = (1..=rounds, None);
     std::iter::from_fn(move || {
         for number in numbers.by_ref() {
-            let test_of = |cases: &[AnyCase]| {
-                let (name, label) = (format!("Round {number}"), format!("round {number}"));
-                Test { name, label, input: problem.input_of(cases), answer: None }
-            };
             let mut cases = generate::round(problem, limits, seed, number, rounds);
             if doubt(&cases).is_some() {
-                postponed.get_or_insert_with(|| test_of(&cases));
+                postponed.get_or_insert_with(|| test_of(problem, number, &cases));
                 cases.retain(|case| case.doubt().is_none());
             }
             if !cases.is_empty() {
-                return Some(test_of(&cases));
+                return Some(test_of(problem, number, &cases));
             }
         }
         postponed.take()
     })
+}
+
+fn test_of(problem: &dyn Problem, round: u32, cases: &[AnyCase]) -> Test {
+    let (name, label) = (format!("Round {round}"), format!("round {round}"));
+    Test { name, label, input: problem.input_of(cases), answer: None }
 }
 
 /// Why the real judge may never test one of these `cases`.

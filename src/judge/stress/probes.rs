@@ -5,10 +5,11 @@
 //!
 //! [`wire_up`](super::wire_up) uses the same inputs to find out which files a program uses.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::Result;
-use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::Finding;
 use super::referee::{Outcome, Referee};
@@ -144,19 +145,22 @@ fn other_problem(
     probes: &[Outcome],
 ) -> Result<Option<Finding>> {
     let limit = TIME_FOR_A_SAMPLE.min(referee.allowance.stop);
-    let runs =
-        FORMATS.par_iter().map(|format| referee.program.run(format.sample.as_bytes(), limit));
-    let runs = runs.collect::<Result<Vec<_>>>()?;
+    let samples: BTreeSet<&str> = FORMATS.iter().map(|format| format.sample).collect();
+    let runs = samples
+        .into_par_iter()
+        .map(|sample| Ok((sample, referee.program.run(sample.as_bytes(), limit)?)));
+    let runs: BTreeMap<_, _> = runs.collect::<Result<_>>()?;
     // A program that prints the same for every input has answered nothing.
-    let mut outputs = runs.iter().map(|run| &run.stdout).chain(probes.iter().map(|it| &it.output));
-    if outputs.all(|output| *output == runs[0].stdout) {
+    let mut outputs =
+        runs.values().map(|run| &run.stdout).chain(probes.iter().map(|it| &it.output));
+    if outputs.all(|output| *output == probes[0].output) {
         return Ok(None);
     }
     let mut answered: Vec<&Format> = Vec::new();
-    for (format, run) in FORMATS.iter().zip(runs) {
-        let mut right = Vec::new();
+    for format in FORMATS {
+        let (run, mut right) = (&runs[format.sample], Vec::new());
         let other = problems::of(format, Default::default());
-        other.solve_quietly(&mut format.sample.as_bytes(), &mut right)?;
+        other.solve_quietly(Box::new(format.sample.as_bytes()), &mut right)?;
         if run.has_succeeded() && words(&run.stdout) == words(&right) {
             answered.push(format);
         }

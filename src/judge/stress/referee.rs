@@ -95,33 +95,11 @@ impl<'a> Referee<'a> {
     pub fn run(&self, input: &[u8], jury: Option<&[u8]>, limit: Duration) -> Result<Outcome> {
         let run = self.program.run(input, limit)?;
         let last_words = last_lines(&run.stderr);
-        let failed = |verdict, deed: &str| {
-            (Checked::new(verdict, format!("the program {deed}{last_words}")), Vec::new())
-        };
-        let (checked, answers) = match run.ending {
-            Ending::Exited(status) if status.success() => {
-                examine(self.problem, input, &run.stdout, jury)?
+        let (checked, answers) = match self.failure_of(&run.ending, run.was_asleep()) {
+            Some((verdict, deed)) => {
+                (Checked::new(verdict, format!("the program {deed}{last_words}")), Vec::new())
             }
-            Ending::Exited(status) => {
-                failed(Verdict::Crash, &format!("ended with {}", describe(status)))
-            }
-            Ending::TimedOut => {
-                // Whatever this run's `limit`, a time-out is reported only once a test has had the
-                // full time.
-                let state = if run.was_asleep() { "slept or waited" } else { "ran" };
-                failed(
-                    Verdict::TimeLimit,
-                    &format!("still {state} after {:?}", self.allowance.stop),
-                )
-            }
-            Ending::OutOfMemory(Memory::Limit(bytes)) => {
-                failed(Verdict::MemoryLimit, &format!("went past the limit of {} MB", bytes >> 20))
-            }
-            Ending::OutOfMemory(_) => failed(
-                Verdict::MemoryLimit,
-                "went past the half of this machine's memory that all runs share",
-            ),
-            Ending::Flooded(excess) => failed(Verdict::Malformed, &excess.to_string()),
+            None => examine(self.problem, input, &run.stdout, jury)?,
         };
         let is_flood = matches!(run.ending, Ending::Flooded(_));
         let output = if is_flood { Vec::new() } else { run.stdout };
@@ -129,16 +107,38 @@ impl<'a> Referee<'a> {
         Ok(Outcome { checked, answers, is_flood, output, last_words, time, usage, refusal })
     }
 
+    /// The verdict on a run that did not come to a good end, and what the program did.
+    fn failure_of(&self, ending: &Ending, was_asleep: bool) -> Option<(Verdict, String)> {
+        Some(match ending {
+            Ending::Exited(status) if status.success() => return None,
+            Ending::Exited(status) => (Verdict::Crash, format!("ended with {}", describe(*status))),
+            // Whatever this run's limit, a time-out is reported only once a test has had the full
+            // time.
+            Ending::TimedOut => {
+                let state = if was_asleep { "slept or waited" } else { "ran" };
+                (Verdict::TimeLimit, format!("still {state} after {:?}", self.allowance.stop))
+            }
+            Ending::OutOfMemory(Memory::Limit(bytes)) => {
+                (Verdict::MemoryLimit, format!("went past the limit of {} MB", bytes >> 20))
+            }
+            Ending::OutOfMemory(_) => {
+                let deed = "went past the half of this machine's memory that all runs share";
+                (Verdict::MemoryLimit, deed.to_owned())
+            }
+            Ending::Flooded(excess) => (Verdict::Malformed, excess.to_string()),
+        })
+    }
+
     /// Runs one test. A run that is over the judge's time gets a second chance, since even CPU time
     /// varies. So does a run that was stopped, if the caller `retries_stops`.
     pub fn run_test(&self, test: &Test, limit: Duration, retries_stops: bool) -> Result<Outcome> {
-        let run = || self.run(&test.input, test.answer.as_deref(), limit);
-        let first = run()?;
+        let (input, jury) = (&test.input, test.answer.as_deref());
+        let first = self.run(input, jury, limit)?;
         let is_late = self.is_over_time(&first) || retries_stops && first.was_stopped();
         if !is_late || self.is_late.load(Relaxed) {
             return Ok(first);
         }
-        let second = run()?;
+        let second = self.run(input, jury, limit)?;
         if !self.is_over_time(&second) && !second.was_stopped() {
             return Ok(second);
         }

@@ -15,8 +15,6 @@ use crate::runner::{Clue, Ending, Fit, Objection, Sanitized, Usage, indented};
 
 /// No further sanitized runs start once those before them have taken this much time.
 const SANITIZING_TIME: Duration = Duration::from_secs(10);
-/// This many sanitized runs start at once, so that the same inputs are tried on any machine.
-const SANITIZED_AT_ONCE: usize = 6;
 /// How many inputs a program that names a file is tried on without that file.
 const RUNS_WITHOUT_FILES: usize = 6;
 /// How many of the latest right answers are remembered, so that memory stays bounded.
@@ -88,10 +86,8 @@ impl Passed {
     pub fn broken_rules(&self, referee: &Referee<'_>) -> Result<Vec<Warning>> {
         let (program, rules) = (referee.program, referee.program.rules);
         let mut warnings = Vec::new();
-        let mut reject =
-            |name, text| warnings.push(Warning { name, text, verdict: Verdict::Rejected });
         for Objection { name, text } in program.objections() {
-            reject(name, text);
+            warnings.push(Warning::rejecting(name, text));
         }
         if let Some(file) = program.main_file()
             && !rules.allows_files
@@ -99,12 +95,12 @@ impl Passed {
         {
             let judge = rules.judge;
             let text = format!("the program opens {file}, but {judge} gives only stdin and stdout");
-            reject("opens-files", text);
+            warnings.push(Warning::rejecting("opens-files", text));
         }
         if self.has_byte_order_mark {
             let text = "the output starts with a byte order mark, which a judge takes for part of \
                 the first word";
-            reject("byte-order-mark", text.to_owned());
+            warnings.push(Warning::rejecting("byte-order-mark", text.to_owned()));
         }
         Ok(warnings)
     }
@@ -136,7 +132,12 @@ impl Passed {
         let Some(sanitized) = sanitize(referee) else { return Ok(None) };
         let (mut spent, mut has_run) = (Duration::ZERO, self.inputs.is_empty());
         let limit = referee.allowance.stop.min(SANITIZING_TIME);
-        for inputs in self.inputs_from_both_ends().chunks(SANITIZED_AT_ONCE) {
+        // The runs go in groups that double in size. So the same inputs are tried on any number of
+        // cores, and a slow program does not go far past the time.
+        let (mut waiting, mut size) = (self.inputs_from_both_ends(), 1);
+        while !waiting.is_empty() && spent < SANITIZING_TIME {
+            size = waiting.len().min(2 * size);
+            let inputs: Vec<_> = waiting.drain(..size).collect();
             let runs: Vec<_> = inputs.par_iter().map(|input| sanitized.run(input, limit)).collect();
             for run in runs {
                 let Some((run, clue)) = run? else { return Ok(None) };
@@ -145,9 +146,6 @@ impl Passed {
                 }
                 has_run |= run.has_succeeded();
                 spent += run.time;
-            }
-            if spent >= SANITIZING_TIME {
-                break;
             }
         }
         if !has_run {

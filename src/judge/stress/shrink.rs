@@ -39,7 +39,8 @@ pub fn shrink(
     fails: Fails<'_>,
 ) -> Result<Vec<AnyCase>> {
     let tried = HashSet::from([problem.input_of(&cases)]);
-    let mut shrinker = Shrinker { problem, least_side: *limits.sizes.start(), tried, fails };
+    let mut shrinker =
+        Shrinker { problem, least_side: *limits.sizes.start(), tried, fails, has_time: true };
     if let Some(end) = culprit.map(|number| number as usize) {
         let parts = vec![cases[end - 1..end].to_vec(), cases[..end].to_vec()];
         shrinker.take_first_failing(parts, &mut cases)?;
@@ -48,20 +49,23 @@ pub fn shrink(
 
     // Every simpler input may pass although a much smaller one fails. A fresh tiny input can find
     // that.
-    let lines = |cases: &Vec<_>| memchr::memchr_iter(b'\n', &problem.input_of(cases)).count();
     let tiny = limits.tiny();
     for seed in 0..5 {
-        if lines(&cases) <= FEW_LINES {
+        if lines_of(problem, &cases) <= FEW_LINES {
             break;
         }
         let fresh = generate::mix(problem, &tiny, seed, false).take(tiny.cases as usize).collect();
         let mut other = Vec::new();
         if shrinker.take_first_failing(vec![fresh], &mut other)? {
             shrinker.simplify(&mut other)?;
-            cases = std::cmp::min_by_key(cases, other, lines);
+            cases = std::cmp::min_by_key(cases, other, |cases| lines_of(problem, cases));
         }
     }
     Ok(cases)
+}
+
+fn lines_of(problem: &dyn Problem, cases: &[AnyCase]) -> usize {
+    memchr::memchr_iter(b'\n', &problem.input_of(cases)).count()
 }
 
 struct Shrinker<'a, 'b> {
@@ -70,6 +74,7 @@ struct Shrinker<'a, 'b> {
     /// Every input that has been run.
     tried: HashSet<Vec<u8>>,
     fails: Fails<'b>,
+    has_time: bool,
 }
 
 impl Shrinker<'_, '_> {
@@ -83,10 +88,16 @@ impl Shrinker<'_, '_> {
             if input.is_empty() || !self.tried.insert(self.problem.input_of(&input)) {
                 continue;
             }
-            let Some(fails) = (self.fails)(&input)? else { break };
-            if fails {
-                *cases = input;
-                return Ok(true);
+            match (self.fails)(&input)? {
+                Some(false) => {}
+                Some(true) => {
+                    *cases = input;
+                    return Ok(true);
+                }
+                None => {
+                    self.has_time = false;
+                    break;
+                }
             }
         }
         Ok(false)
@@ -99,7 +110,10 @@ impl Shrinker<'_, '_> {
             has_changed = false;
             while self.take_first_failing(omissions(cases), cases)? {}
             for index in 0..cases.len() {
-                while self.take_first_failing(self.with_simpler(cases, index), cases)? {
+                // Finding a simpler puzzle takes a search, which is wasted once the time is up.
+                while self.has_time
+                    && self.take_first_failing(self.with_simpler(cases, index), cases)?
+                {
                     has_changed = true;
                 }
             }

@@ -101,23 +101,23 @@ fn run_again(
     test: &Test,
     first: &Outcome,
 ) -> Result<(Outcome, Option<Result<Finding>>)> {
-    let run = || referee.run_test(test, referee.allowance.stop, false);
+    let stop = referee.allowance.stop;
     if !first.has_timed_out() {
         // All runs share one cap on memory, so this one is alone.
-        return Ok((run()?, None));
+        return Ok((referee.run_test(test, stop, false)?, None));
     }
     // An endless loop takes the whole limit, so the search for its cause goes on meanwhile. It is
     // called off if the second run ends after all.
     std::thread::scope(|scope| {
         let second = scope.spawn(|| {
-            let second = run();
+            let second = referee.run_test(test, stop, false);
             referee
                 .is_called_off
                 .store(!second.as_ref().is_ok_and(Outcome::has_timed_out), Relaxed);
             second
         });
         let finding = explain(referee, passed, test, first);
-        referee.announce(&format!("waiting out the limit of {:?}", referee.allowance.stop));
+        referee.announce(&format!("waiting out the limit of {stop:?}"));
         let second = second.join().expect("a run does not panic")?;
         let hangs = !referee.is_called_off.swap(false, Relaxed);
         Ok((second, hangs.then_some(finding)))
@@ -134,15 +134,16 @@ pub fn run_all_tests(
     progress: Listener<'_>,
 ) -> Result<(Finding, Vec<Score>, Option<&'static str>)> {
     let referee = Referee::new(problem, program, settings, progress);
-    let run = |test| referee.run_test(test, referee.allowance.stop, true);
-    let outcomes: Vec<Outcome> = tests.par_iter().map(run).collect::<Result<_>>()?;
+    let stop = referee.allowance.stop;
+    let runs = tests.par_iter().map(|test| referee.run_test(test, stop, true));
+    let outcomes: Vec<Outcome> = runs.collect::<Result<_>>()?;
     let usage = outcomes.iter().map(|outcome| outcome.usage).reduce(Usage::worst);
 
     let (mut passed, mut scores, mut failure) = (Passed::default(), Vec::new(), None);
     for (test, mut outcome) in tests.iter().zip(outcomes) {
         // All runs share one cap on memory, so only a run that is alone can be blamed for it.
         if failure.is_none() && outcome.is(Verdict::MemoryLimit) {
-            outcome = run(test)?;
+            outcome = referee.run_test(test, stop, true)?;
         }
         scores.push(score(&referee, test, &outcome)?);
         if outcome.has_passed() {

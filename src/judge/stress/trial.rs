@@ -205,12 +205,7 @@ impl Trial<'_> {
 
     fn smallest_failure(&mut self) -> Result<Finding> {
         let Self { referee, test, failure, .. } = *self;
-        let blame = |input: &[u8], Outcome { checked, .. }: &Outcome| Finding {
-            blamed: Some((test.name.clone(), input.to_vec())),
-            mistake: checked.mistake.clone(),
-            ..Finding::new(checked.verdict, checked.report())
-        };
-        let mut finding = blame(&test.input, failure);
+        let mut finding = self.blame(test.input.clone(), failure);
         let cases = referee.problem.read_cases(&test.input)?;
         if referee.problem.input_of(&cases) != test.input
             && let tidy = self.run(&cases)?
@@ -243,7 +238,7 @@ impl Trial<'_> {
         }
 
         referee.announce("looking for the cause");
-        finding = blame(&input, &outcome);
+        finding = self.blame(input, &outcome);
         if is_unfinished {
             finding.explanation += &format!("\n\nShrinking stopped after {time:?}.");
         }
@@ -253,6 +248,15 @@ impl Trial<'_> {
             finding.facts.extend(self.why_together(&few)?);
         }
         Ok(finding)
+    }
+
+    /// The finding that shows `input`, on which a run had this `outcome`.
+    fn blame(&self, input: Vec<u8>, Outcome { checked, .. }: &Outcome) -> Finding {
+        Finding {
+            blamed: Some((self.test.name.clone(), input)),
+            mistake: checked.mistake.clone(),
+            ..Finding::new(checked.verdict, checked.report())
+        }
     }
 
     /// Shrinks `cases` until the trial has spent the `budget`. A smaller input counts only if it fails

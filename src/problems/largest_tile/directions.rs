@@ -94,18 +94,10 @@ fn needs(case: &TileCase, tile: u8, ways: Ways) -> bool {
 
 /// Names the axis along which striped boards fail, if they pass along the other.
 pub fn broken_axis(search: LargestTile, evidence: &Evidence<'_>) -> Option<String> {
-    // This tells whether one of the boards is striped so that it moves only this `way` and back.
-    let has_stripes = |observations: &[&Observation], way| {
-        observations.iter().any(|seen| {
-            let board = seen.read(|input| read_case(search, input)).board;
-            let lines = lines_toward(&board, way);
-            lines == striped(&lines[..board.width()])
-        })
-    };
     for (way, other, names) in [(Left, Up, "`left` or `right`"), (Up, Left, "`up` or `down`")] {
-        if has_stripes(&evidence.failing, way)
-            && has_stripes(&evidence.passing, other)
-            && !has_stripes(&evidence.failing, other)
+        if has_stripes(search, &evidence.failing, way)
+            && has_stripes(search, &evidence.passing, other)
+            && !has_stripes(search, &evidence.failing, other)
         {
             return Some(format!(
                 "{names} is broken: boards that can move only that way fail, and pass when turned"
@@ -113,4 +105,13 @@ pub fn broken_axis(search: LargestTile, evidence: &Evidence<'_>) -> Option<Strin
         }
     }
     None
+}
+
+/// Whether one of the boards is striped so that it moves only this `way` and back.
+fn has_stripes(search: LargestTile, observations: &[&Observation], way: Direction) -> bool {
+    observations.iter().any(|seen| {
+        let board = seen.read(|input| read_case(search, input)).board;
+        let lines = lines_toward(&board, way);
+        lines == striped(&lines[..board.width()])
+    })
 }

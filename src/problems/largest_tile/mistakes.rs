@@ -109,23 +109,25 @@ pub fn follows(case: &TileCase, rule: Rule, given: &[u8]) -> Option<bool> {
 
 /// Whether a program with this `slide` reaches the tile of exponent `given`, and none above it.
 fn ends_at(case: &TileCase, slide: WrongSlide, given: u8) -> Option<bool> {
+    let makes_given = makes(case, slide, given);
+    if makes_given == Some(false) || makes(case, slide, given + 1)? {
+        return Some(false);
+    }
+    makes_given
+}
+
+/// Whether a program with this `slide` can make the tile of exponent `target`.
+fn makes(case: &TileCase, slide: WrongSlide, target: u8) -> Option<bool> {
     let merges_twice = [[1, 0, 1, 2], [1, 1, 0, 2], [2, 1, 1, 0]].into_iter().any(|mut line| {
         (slide.rule)(&mut line);
         line.contains(&3)
     });
     // Ways with few extra merges are found soonest, and only the last search can rule one out.
     let extra_merges: &[usize] = if merges_twice { &[0, 1, 2, 100] } else { &[0] };
-    let makes = |target| {
-        for &extra in extra_merges {
-            if reaches(slide, &case.board, case.search.moves, target, extra)? {
-                return Some(true);
-            }
+    for &extra in extra_merges {
+        if reaches(slide, &case.board, case.search.moves, target, extra)? {
+            return Some(true);
         }
-        Some(false)
-    };
-    let makes_given = makes(given);
-    if makes_given == Some(false) || makes(given + 1)? {
-        return Some(false);
     }
-    makes_given
+    Some(false)
 }

@@ -31,12 +31,12 @@ impl Case for PuzzleCase {
         if self.problem.goal == Some(GoalChoice::Paired) {
             text += &self.task.goal.to_string();
         }
-        let line = || text.trim_end().replace('\n', " ");
+        let line = text.trim_end().replace('\n', " ");
         match self.problem.rules.layout {
             PuzzleLayout::Rows => text,
-            PuzzleLayout::OneLine => format!("{}\n", line().replace('0', "x")),
-            PuzzleLayout::OneLineApart => format!("\n{}\n", line().replace('0', "x")),
-            PuzzleLayout::Digits => format!("{}\n", line().replace(' ', "")),
+            PuzzleLayout::OneLine => format!("{}\n", line.replace('0', "x")),
+            PuzzleLayout::OneLineApart => format!("\n{}\n", line.replace('0', "x")),
+            PuzzleLayout::Digits => format!("{}\n", line.replace(' ', "")),
         }
     }
 
@@ -175,9 +175,9 @@ impl Case for PuzzleCase {
         }
         let lengths = self.lengths_of(&evidence.failing);
         if lengths.len() < evidence.failing.len() {
-            let unsolvable = |given: &[u8]| parse(&self.problem.rules, given) == Some(None);
+            let mut answers = evidence.failing.iter().filter_map(|seen| seen.given.as_deref());
             let fails_both_ways =
-                evidence.failing.iter().any(|seen| seen.given.as_deref().is_some_and(unsolvable));
+                answers.any(|given| parse(&self.problem.rules, given) == Some(None));
             let fact = "unsolvable puzzles fail, and solvable ones are called unsolvable";
             return that_hold(&[(fails_both_ways, fact)]);
         }
@@ -238,8 +238,15 @@ impl PuzzleCase {
 
     /// The fewest moves for each of the `observations` that can be solved.
     fn lengths_of(&self, observations: &[&Observation]) -> Vec<usize> {
-        let answers = observations.iter().flat_map(|seen| seen.case.right_answer(None));
-        answers.filter_map(|answer| self.length_of(&answer)).collect()
+        let mut lengths = Vec::new();
+        for seen in observations {
+            // A path that was accepted as a shortest one spares a search, which could be a long one.
+            let is_shortest =
+                seen.is_right && self.problem.rules.solution == Solution::ShortestPath;
+            let answer = seen.case.right_answer(seen.given.as_deref().filter(|_| is_shortest));
+            lengths.extend(answer.ok().and_then(|answer| self.length_of(&answer)));
+        }
+        lengths
     }
 
     /// Why `claim` is no right answer, if it is not.

@@ -4,7 +4,7 @@ mod boards;
 mod case;
 mod paths;
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -88,10 +88,7 @@ impl Problem for PuzzleProblem {
         let InputFile { source, note, watcher, .. } = file;
         let mut puzzles = self.open(source, note);
         puzzles.allows_samples = true;
-        let output: Box<dyn Write + Send> = match watcher {
-            Some(watcher) => watcher.watch(output, puzzles.total()),
-            None => Box::new(output),
-        };
+        let total = puzzles.total();
         let (label, threads) = (self.format.framing.label, self.threads.count().min(MAX_THREADS));
         batch::search_each(
             || puzzles.next(),
@@ -100,13 +97,14 @@ impl Problem for PuzzleProblem {
             threads,
             |task, is_wanted| {
                 let moves = self.solver.solve_task(&task, &mut |length| {
-                    watcher.inspect(|watcher| watcher.report(length));
+                    watcher.trying(length, total);
                     is_wanted()
                 })?;
+                watcher.answered();
                 Ok(self.rules.answer_text(moves.as_deref()) + "\n")
             },
         )?;
-        if let Some((watcher, complaint)) = watcher.zip(self.solver.take_complaint()) {
+        if let Some(complaint) = self.solver.take_complaint() {
             watcher.complain(complaint);
         }
         Ok(())

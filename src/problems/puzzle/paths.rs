@@ -64,9 +64,6 @@ pub fn fault(task: &Task, claim: &Claim) -> Option<String> {
 }
 
 pub fn mistakes() -> Vec<Mistake> {
-    let wrong_path = |detail: &str, is_reversed, letters| {
-        Mistake::new(WRONG_DIRECTION, detail, Rule::Path { is_reversed, letters })
-    };
     let (same, opposite) = (Move::ALL, Move::ALL.map(Move::opposite));
     let parity = "on an even side, each row between the blank and its home should flip it";
     let mut all = vec![
@@ -94,6 +91,10 @@ pub fn mistakes() -> Vec<Mistake> {
         }
     }
     all
+}
+
+fn wrong_path(detail: &str, is_reversed: bool, letters: [Move; 4]) -> Mistake {
+    Mistake::new(WRONG_DIRECTION, detail, Rule::Path { is_reversed, letters })
 }
 
 /// Whether a program with one of the [`mistakes`] would make this `claim`.

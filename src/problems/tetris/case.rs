@@ -86,23 +86,23 @@ impl Game {
     /// The conditions of this game, perhaps with those `on_pieces`: their types and turns.
     fn some_conditions(&self, on_pieces: bool) -> Vec<String> {
         let landings = self.landings();
-        let some_piece = |does: &dyn Fn(&Landing) -> bool| landings.iter().any(does);
+        let cleared = landings.iter().map(|it| it.cleared_rows).fold(0, usize::max);
         let mut conditions = that_hold(&[
-            (some_piece(&|it| it.top > self.height), "only when the game is over"),
-            (some_piece(&|it| it.top == self.height), "only when a piece reaches the top row"),
+            (landings.iter().any(|it| it.top > self.height), "only when the game is over"),
             (
-                some_piece(&|it| it.cleared_rows > 1),
-                "only when a piece clears several rows at once",
+                landings.iter().any(|it| it.top == self.height),
+                "only when a piece reaches the top row",
             ),
-            (some_piece(&|it| it.cleared_rows > 0), "only when a piece clears a row"),
-            (some_piece(&|it| it.bottom > 0), "only when a piece lands on another"),
+            (cleared > 1, "only when a piece clears several rows at once"),
+            (cleared > 0, "only when a piece clears a row"),
+            (landings.iter().any(|it| it.bottom > 0), "only when a piece lands on another"),
         ]);
         for kind in 1..=KINDS {
-            if on_pieces && some_piece(&|it| it.piece.kind == kind) {
+            if on_pieces && landings.iter().any(|it| it.piece.kind == kind) {
                 conditions.push(format!("only when a piece is of type {kind}"));
             }
         }
-        if on_pieces && some_piece(&|it| it.piece.rotation > 0) {
+        if on_pieces && landings.iter().any(|it| it.piece.rotation > 0) {
             conditions.push("only when a piece is turned".to_owned());
         }
         conditions.extend(on_size("width", self.width, NOTABLE_SIZE));

@@ -2,26 +2,8 @@
 
 use std::fs;
 
-use crate::common::stdout;
+use crate::common::{other_judges_problems, stdout};
 use crate::judge::{folder_with, judge};
-
-const FORMATS: [&str; 15] = [
-    "kattis-2048",
-    "boj-12100",
-    "boj-12094",
-    "uva-10181",
-    "poj-1077",
-    "boj-1525",
-    "swea-6109",
-    "hdu-1043",
-    "boj-12208",
-    "boj-12209",
-    "acwing-845",
-    "luogu-p1379",
-    "aoj-alds1-13-b",
-    "aoj-alds1-13-c",
-    "uva-652",
-];
 
 /// The inputs of `judge generate --files`, each with its answer.
 fn generated(problem: &str, options: &str) -> Vec<(String, String)> {
@@ -38,7 +20,7 @@ fn generated(problem: &str, options: &str) -> Vec<(String, String)> {
 
 #[test]
 fn generated_files_are_valid_and_their_answers_accepted() {
-    for problem in FORMATS {
+    for problem in &other_judges_problems() {
         let files = generated(problem, "--files 14");
         for (input, answer) in &files {
             assert!(

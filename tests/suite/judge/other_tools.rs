@@ -22,6 +22,7 @@ fn kattis_arguments_mean_what_they_do_for_its_default_validator() {
         ("case_sensitive", "\u{feff}Case #1:\n4 0\n4 0\n", 42),
         ("case_sensitive", "\u{feff}case #1:\n4 0\n4 0\n", 43),
         ("--foo -x --group 3 -all --bar=1", "case #1: 4 0 4 0", 42),
+        ("--set small", "case #1: 4 0 4 0", 42),
         ("--foo case_sensitive", "case #1: 4 0 4 0", 43),
         ("--foo --problem swea-6109", "Case #1: 4 0 4 0", 3),
         ("", "Case #1: 4.0 0 4 0", 43),
