@@ -1,32 +1,35 @@
 //! The field and its rules, for the contest's problem and for the playable game.
 //!
-//! The time taken grows with the number of pieces, not with the field's height. Each column
-//! remembers its top, and each row how many of its cells are filled. Clearing a row does not move
-//! the [`Rows`] above it in memory. And when a piece covers a deep hole, the depth is noted, so
-//! that the column's top is found at once if the cover is cleared.
+//! Each column remembers its top, which shows at once where a piece lands. Each row counts its filled
+//! cells, which shows at once whether it is full. The cells themselves are bits, and one word holds a
+//! *band* of 64 rows of one column. So even in a high field, a few shifts remove a row from a column:
+//!
+//! ```text
+//! row       4 3 2 1 0
+//! before    1 0 1 1 0     Row 2 goes. The bits below it stay, and those above it move down.
+//! after     0 1 0 1 0
+//! ```
 
 use std::array::from_fn;
-use std::collections::BTreeMap;
-use std::num::NonZeroU64;
 
 use super::piece::{Cell, Piece, SPAN, Shape};
-use super::rows::{Rows, span_mut};
+use crate::system::memory::try_grow;
 
-/// A hole of up to this many cells is quicker to search cell by cell than to note.
-const SHALLOW: usize = 100;
+/// The number of rows in a band.
+const BAND: usize = u64::BITS as usize;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
     width: usize,
     height: usize,
-    rows: Rows,
-    /// For each column, the row above its highest cell. Spare columns follow, so that [`SPAN`] tops
-    /// can be read from any column.
+    // A piece is always taken as `SPAN` columns by `SPAN` rows, which needs no branch on its size.
+    // So each of these lists ends with spares, which stay 0.
+    /// Band by band from the floor, a word for each column.
+    words: Vec<u64>,
+    /// For each row, how many of its cells are filled.
+    counts: Vec<i16>,
+    /// For each column, the row above its highest cell.
     tops: Vec<i16>,
-    /// The depth of each covered deep hole, under its column and the [tag](Rows::tag) of its
-    /// highest row. A depth cannot change, since falling pieces do not get in, and no row with a
-    /// hole is full.
-    deep_holes: BTreeMap<(usize, NonZeroU64), usize>,
 }
 
 impl Field {
@@ -34,16 +37,15 @@ impl Field {
     pub const MAX_SIDE: usize = 10_000;
 
     pub fn new(width: usize, height: usize) -> Self {
-        assert!(width.max(height) <= Self::MAX_SIDE);
-        let (rows, tops) = (Rows::new(width), vec![0; width + SPAN]);
-        Self { width, height, rows, tops, deep_holes: BTreeMap::new() }
+        Self::try_new(width, height).expect("there is memory for a field")
     }
 
-    /// Takes all the memory that the rows may need for this many pieces. Returns false if the system
-    /// has too little.
-    pub fn reserve_for(&mut self, pieces: u64) -> bool {
-        let highest = pieces.saturating_mul(SPAN as u64).min(self.height as u64);
-        self.rows.reserve(highest as usize)
+    /// `None` if the system has too little memory. Playing on the field takes no more.
+    pub fn try_new(width: usize, height: usize) -> Option<Self> {
+        assert!(width.max(height) <= Self::MAX_SIDE);
+        let words = zeros(width * (height.div_ceil(BAND) + 1) + SPAN)?;
+        let (counts, tops) = (zeros(height + SPAN)?, zeros(width + SPAN)?);
+        Some(Self { width, height, words, counts, tops })
     }
 
     pub fn width(&self) -> usize {
@@ -60,7 +62,7 @@ impl Field {
     }
 
     pub fn is_filled(&self, (x, y): Cell) -> bool {
-        self.rows.cells(y).is_some_and(|cells| has_bit(cells, x))
+        y < self.height && self.band(y / BAND)[x] >> (y % BAND) & 1 == 1
     }
 
     /// Whether `shape` is inside the field when its bottom left corner is at `(x, y)`.
@@ -89,13 +91,10 @@ impl Field {
     /// the field: that is decided before any row is cleared.
     #[inline(always)]
     pub fn drop_piece(&mut self, piece: Piece) -> bool {
-        let corner = self.landing(piece);
-        let fits = self.is_inside(piece.shape(), corner);
+        let (shape, corner) = (piece.shape(), self.landing(piece));
+        let fits = self.is_inside(shape, corner);
         if fits {
-            if corner.1 > SHALLOW {
-                self.note_deep_holes(piece.shape(), corner);
-            }
-            self.settle(piece.shape(), corner, |_| {});
+            self.lock(shape, corner, |_| {});
         }
         fits
     }
@@ -103,38 +102,26 @@ impl Field {
     /// Fills the cells of a shape that does not collide, and removes the rows that are then full.
     /// Calls `cleared` with the number of each, from the top down, so that no removal renumbers the
     /// rows that are still to go.
-    pub fn lock(&mut self, shape: &Shape, corner: Cell, cleared: impl FnMut(usize)) {
-        // A player can tuck a piece into a hole, so the noted depths may no longer be true.
-        self.deep_holes.clear();
-        self.settle(shape, corner, cleared);
-    }
-
-    /// Fills one empty cell, and clears nothing.
-    pub fn fill(&mut self, (x, y): Cell) {
-        self.deep_holes.clear();
-        self.rows.fill((x, y), [1, 0, 0, 0], [1, 0, 0, 0]);
-        self.tops[x] = self.tops[x].max(y as i16 + 1);
-    }
-
-    /// Draws row `y` with `.` and `x`.
-    pub fn draw_row(&self, y: usize, line: &mut [u8]) {
-        line.fill(b'.');
-        if let Some(cells) = self.rows.cells(y) {
-            for (x, letter) in line.iter_mut().enumerate() {
-                *letter = if has_bit(cells, x) { b'x' } else { b'.' };
+    #[inline(always)]
+    pub fn lock(&mut self, shape: &Shape, (x, y): Cell, mut cleared: impl FnMut(usize)) {
+        let (first, shift) = (y / BAND * self.width + x, y % BAND);
+        for (word, cells) in span(&mut self.words, first).iter_mut().zip(shape.columns) {
+            *word |= cells << shift;
+        }
+        // The top of the shape may lie in the next band.
+        if shift + SPAN > BAND {
+            let words = span(&mut self.words, first + self.width);
+            for (word, cells) in words.iter_mut().zip(shape.columns) {
+                *word |= cells >> (BAND - shift);
             }
         }
-    }
-
-    #[inline(always)]
-    fn settle(&mut self, shape: &Shape, (x, y): Cell, mut cleared: impl FnMut(usize)) {
-        let counts = self.rows.fill((x, y), shape.rows, shape.counts);
-        let tops: &mut [i16; SPAN] = span_mut(&mut self.tops, x);
+        let (tops, counts) = (span(&mut self.tops, x), span(&mut self.counts, y));
         *tops = from_fn(|column| tops[column].max(y as i16 + shape.tops[column]));
+        *counts = from_fn(|row| counts[row] + shape.counts[row]);
 
         // A bit for each full row, so that the usual case of none takes a single branch.
         let mut full = 0_u32;
-        for (row, count) in counts.into_iter().enumerate() {
+        for (row, &count) in counts.iter().enumerate() {
             full |= u32::from(count as usize == self.width) << row;
         }
         while let Some(row) = full.checked_ilog2() {
@@ -144,19 +131,40 @@ impl Field {
         }
     }
 
-    /// Notes the holes that `shape` is about to cover, as far as they lie below its corner.
-    fn note_deep_holes(&mut self, shape: &Shape, (x, y): Cell) {
-        for x in x..x + shape.width {
-            let depth = y.saturating_sub(self.top(x));
-            if depth > SHALLOW {
-                self.deep_holes.insert((x, self.rows.give_tag(y - 1)), depth);
+    /// Fills one empty cell, and clears nothing.
+    pub fn fill(&mut self, (x, y): Cell) {
+        self.words[y / BAND * self.width + x] |= 1 << (y % BAND);
+        self.counts[y] += 1;
+        self.tops[x] = self.tops[x].max(y as i16 + 1);
+    }
+
+    /// Draws row `y` with `.` and `x`.
+    pub fn draw_row(&self, y: usize, line: &mut [u8]) {
+        line.fill(b'.');
+        if self.counts[y] > 0 {
+            for (letter, word) in line.iter_mut().zip(self.band(y / BAND)) {
+                *letter = if word >> (y % BAND) & 1 == 1 { b'x' } else { b'.' };
             }
         }
     }
 
-    /// Removes a full row. The rows above move down whole.
+    fn band(&self, number: usize) -> &[u64] {
+        &self.words[number * self.width..][..self.width]
+    }
+
+    /// Removes a full row. The rows above it move down whole.
     fn remove_row(&mut self, y: usize) {
-        self.rows.remove(y);
+        let highest = self.tops.iter().copied().max().unwrap_or(0) as usize;
+        self.counts.copy_within(y + 1..=highest, y);
+        let mut staying = (1 << (y % BAND)) - 1;
+        for band in y / BAND..highest.div_ceil(BAND) {
+            let (words, next_band) = self.words[band * self.width..].split_at_mut(self.width);
+            for (word, above) in words.iter_mut().zip(next_band) {
+                let lowered = *word >> 1 | *above << (BAND - 1);
+                *word = *word & staying | lowered & !staying;
+            }
+            staying = 0;
+        }
         for top in &mut self.tops[..self.width] {
             *top -= 1;
         }
@@ -165,16 +173,31 @@ impl Field {
         }
         // Where the row held a column's top, a hole below it may lie open now.
         for x in 0..self.width {
-            while self.top(x) > 0 && !self.is_filled((x, self.top(x) - 1)) {
-                let tag = self.rows.tag(self.top(x) - 1);
-                let noted_depth = tag.and_then(|tag| self.deep_holes.remove(&(x, tag)));
-                self.tops[x] -= noted_depth.unwrap_or(1) as i16;
+            if self.top(x) == y {
+                self.tops[x] = self.find_top(x, y / BAND) as i16;
             }
         }
+    }
+
+    /// The top of column `x`, which has no cell above the band `highest`.
+    fn find_top(&self, x: usize, highest: usize) -> usize {
+        for band in (0..=highest).rev() {
+            if let Some(bit) = self.band(band)[x].checked_ilog2() {
+                return band * BAND + bit as usize + 1;
+            }
+        }
+        0
     }
 }
 
 #[inline]
-fn has_bit(cells: &[u8], x: usize) -> bool {
-    cells[x / 8] >> (x % 8) & 1 == 1
+fn span<T>(items: &mut [T], start: usize) -> &mut [T; SPAN] {
+    items[start..].first_chunk_mut().expect("there are spares")
+}
+
+fn zeros<T: Clone + Default>(count: usize) -> Option<Vec<T>> {
+    let mut zeros = Vec::new();
+    try_grow(&mut zeros, count).then_some(())?;
+    zeros.resize(count, T::default());
+    Some(zeros)
 }

@@ -7,7 +7,6 @@ pub mod field;
 pub mod game;
 pub mod piece;
 pub mod reader;
-mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -70,11 +69,10 @@ impl Batch {
 
     fn read_game(&mut self, input: &mut Input<impl Read>) -> Result<Header> {
         let header @ Header { width, height, pieces } = Header::read(input)?;
-        let mut field = Field::new(width, height);
-        if !field.reserve_for(pieces) {
+        let mut field = Field::try_new(width, height);
+        if field.is_none() {
             return Err(Error::out_of_memory(format!("a field of {width} by {height}")));
         }
-        let mut field = Some(field);
         let start = self.pieces.len();
         // The pieces after the game's end are checked too.
         for done in 0..pieces {

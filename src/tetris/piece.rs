@@ -1,5 +1,7 @@
 //! The seven pieces, as the contest numbers and turns them.
 
+use std::sync::LazyLock;
+
 /// A column from the left and a row from the floor.
 pub type Cell = (usize, usize);
 
@@ -29,18 +31,16 @@ impl Piece {
     }
 }
 
-/// Four cells that touch the left and the bottom of their box. The alignment makes the size a power
-/// of two, so that finding a shape in the table takes a shift and no multiplication.
+/// Four cells that touch the left and the bottom of their box.
 #[derive(Clone, Copy)]
-#[repr(align(128))]
 pub struct Shape {
     pub cells: [Cell; 4],
     pub width: usize,
     pub height: usize,
-    /// By row: its cells as bits, and their number.
-    pub rows: [u16; SPAN],
+    /// By row: how many cells it has.
     pub counts: [i16; SPAN],
-    /// By column: its lowest row, and the one above its highest.
+    /// By column: its cells as bits, its lowest row, and the row above its highest.
+    pub columns: [u64; SPAN],
     pub bottoms: [i16; SPAN],
     pub tops: [i16; SPAN],
 }
@@ -49,19 +49,15 @@ pub struct Shape {
 const DRAWINGS: [&str; KINDS] =
     ["x./xx/.x", ".x/xx/x.", "x./x./xx", ".x/.x/xx", "xx/xx", "x/x/x/x", ".x./xxx"];
 
-static SHAPES: [[Shape; ROTATIONS]; KINDS] = {
-    let mut table = [[Shape::drawn(DRAWINGS[0]); ROTATIONS]; KINDS];
-    let mut index = 0;
-    while index < KINDS * ROTATIONS {
-        let (kind, rotation) = (index / ROTATIONS, index % ROTATIONS);
-        table[kind][rotation] = match rotation {
-            0 => Shape::drawn(DRAWINGS[kind]),
-            _ => table[kind][rotation - 1].turned(),
-        };
-        index += 1;
+static SHAPES: LazyLock<[[Shape; ROTATIONS]; KINDS]> = LazyLock::new(|| DRAWINGS.map(rotations));
+
+fn rotations(drawing: &str) -> [Shape; ROTATIONS] {
+    let mut shapes = [Shape::drawn(drawing); ROTATIONS];
+    for rotation in 1..ROTATIONS {
+        shapes[rotation] = shapes[rotation - 1].turned();
     }
-    table
-};
+    shapes
+}
 
 impl Shape {
     /// The cells when the bottom left corner is at `(left, bottom)`.
@@ -69,53 +65,29 @@ impl Shape {
         self.cells.map(|(x, y)| (left + x, bottom + y))
     }
 
-    const fn new(cells: [Cell; 4], width: usize, height: usize) -> Self {
-        let (mut rows, mut counts) = ([0; SPAN], [0; SPAN]);
+    fn new(cells: [Cell; 4], width: usize, height: usize) -> Self {
+        let (mut counts, mut columns) = ([0; SPAN], [0; SPAN]);
         let (mut bottoms, mut tops) = ([ABSENT; SPAN], [-ABSENT; SPAN]);
-        let mut index = 0;
-        while index < 4 {
-            let (x, y) = cells[index];
-            rows[y] |= 1 << x;
+        for (x, y) in cells {
             counts[y] += 1;
-            if bottoms[x] > y as i16 {
-                bottoms[x] = y as i16;
-            }
-            if tops[x] <= y as i16 {
-                tops[x] = y as i16 + 1;
-            }
-            index += 1;
+            columns[x] |= 1 << y;
+            bottoms[x] = bottoms[x].min(y as i16);
+            tops[x] = tops[x].max(y as i16 + 1);
         }
-        Self { cells, width, height, rows, counts, bottoms, tops }
+        Self { cells, width, height, counts, columns, bottoms, tops }
     }
 
-    const fn drawn(drawing: &str) -> Self {
-        let drawing = drawing.as_bytes();
-        let mut width = 0;
-        while drawing[width] != b'/' {
-            width += 1;
+    fn drawn(drawing: &str) -> Self {
+        let rows: Vec<&str> = drawing.rsplit('/').collect();
+        let mut cells = Vec::new();
+        for (y, row) in rows.iter().enumerate() {
+            cells.extend(row.match_indices('x').map(|(x, _)| (x, y)));
         }
-        let height = drawing.len().div_ceil(width + 1);
-        let mut cells = [(0, 0); 4];
-        let (mut index, mut found) = (0, 0);
-        while found < 4 {
-            if drawing[index] == b'x' {
-                cells[found] = (index % (width + 1), height - 1 - index / (width + 1));
-                found += 1;
-            }
-            index += 1;
-        }
-        Self::new(cells, width, height)
+        Self::new(cells.try_into().expect("a piece has four cells"), rows[0].len(), rows.len())
     }
 
     /// A quarter turn counterclockwise.
-    const fn turned(self) -> Self {
-        let mut cells = self.cells;
-        let mut index = 0;
-        while index < 4 {
-            let (x, y) = cells[index];
-            cells[index] = (self.height - 1 - y, x);
-            index += 1;
-        }
-        Self::new(cells, self.height, self.width)
+    fn turned(self) -> Self {
+        Self::new(self.cells.map(|(x, y)| (self.height - 1 - y, x)), self.height, self.width)
     }
 }

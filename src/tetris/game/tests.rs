@@ -26,18 +26,17 @@ fn every_bag_holds_all_seven() {
 
 #[test]
 fn pieces_enter_flat_side_down_and_turn_about_a_fixed_box() {
-    let bottoms = Kind::ALL.map(|kind| (kind.shape(0).rows[1], kind.shape(0).rows[0]));
-    // Bit 0 is the left column.
+    // For each column from the left, bit 0 is the lower row and bit 1 the upper one.
     assert_eq!(
-        bottoms,
+        Kind::ALL.map(|kind| kind.shape(0).columns),
         [
-            (0b110, 0b011),
-            (0b011, 0b110),
-            (0b100, 0b111),
-            (0b001, 0b111),
-            (0b11, 0b11),
-            (0, 0b1111),
-            (0b010, 0b111)
+            [1, 3, 2, 0],
+            [2, 3, 1, 0],
+            [1, 1, 3, 0],
+            [3, 1, 1, 0],
+            [3, 3, 0, 0],
+            [1; 4],
+            [1, 3, 1, 0]
         ]
     );
     for kind in Kind::ALL {
