@@ -19,6 +19,17 @@ impl Default for GoalChoice {
     }
 }
 
+impl GoalChoice {
+    /// The goal of a board of `shape`, which may have another shape. `None` if each has its own.
+    pub fn board(self, shape: Shape) -> Option<Puzzle> {
+        match self {
+            Self::Named(goal) => Some(goal.board(shape)),
+            Self::Board(goal) => Some(goal),
+            Self::Paired => None,
+        }
+    }
+}
+
 /// A goal that is defined for every shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {

@@ -25,67 +25,64 @@ type Rows = Vec<Vec<u8>>;
 
 #[derive(Default)]
 pub struct Block {
-    /// The first two rows as they were written, and the last.
-    samples: Vec<Row>,
     pub rows: Rows,
+    /// The first and the last row as they were written.
+    pub first: Row,
+    last: Row,
     /// The index of the first row of each band. A band is the rows between two rules of a table.
     bands: Vec<usize>,
     /// The first row is below a rule, or has a bar as its very first character.
     starts_at_border: bool,
     /// The board writes its empty cells, with `0` or a sign.
     pub has_zeros: bool,
-    /// How many cells are written as `-`.
-    dashes: usize,
+    has_dashes: bool,
+    /// One of the first two rows is like `| - | - |`, and no other cell is a dash.
+    may_have_markdown_rule: bool,
+    /// Some row has wide spaces or a `#`, which may stand for empty cells.
+    may_have_hidden_cells: bool,
     /// The error for the first row that is not as long as the first. It is reported only if the
     /// rows still differ without their padding.
     ragged: Option<Error>,
-    /// The columns of some row are not in line with those of the row above it.
-    is_out_of_line: bool,
 }
 
 impl Block {
-    /// The first row as it was written.
-    pub fn first(&self) -> &Row {
-        &self.samples[0]
-    }
-
     /// Adds the `cells` that a game has read from `row`.
     pub fn push(&mut self, row: Row, cells: Vec<u8>, is_below_rule: bool) {
+        if self.rows.is_empty() {
+            self.starts_at_border = is_below_rule || row.text.starts_with('|');
+            self.first = row.clone();
+        } else if cells.len() != self.rows[0].len() && self.ragged.is_none() {
+            let margins = if self.has_frame() { 2 } else { 0 };
+            let expected = counted(self.rows[0].len() - margins, "tile");
+            let (first, found) = (self.first.line, cells.len().saturating_sub(margins));
+            self.ragged =
+                Some(row.error(format!("expected {expected}, as on line {first}, found {found}")));
+        }
         if self.rows.is_empty() || is_below_rule {
             self.bands.push(self.rows.len());
         }
-        self.has_zeros |= cells.contains(&0);
-        self.dashes += row.text.matches('-').count();
-        if let Some(above) = self.samples.last() {
-            self.is_out_of_line |= !self.has_zeros && is_out_of_line(above, &row);
-            if cells.len() != self.rows[0].len() && self.ragged.is_none() {
-                let margins = if self.has_frame() { 2 } else { 0 };
-                let expected = counted(self.rows[0].len() - margins, "tile");
-                let (first, found) = (self.first().line, cells.len().saturating_sub(margins));
-                self.ragged = Some(
-                    row.error(format!("expected {expected}, as on line {first}, found {found}")),
-                );
-            }
-        } else {
-            self.starts_at_border = is_below_rule || row.text.starts_with('|');
+        if row.text.contains('-') {
+            self.may_have_markdown_rule =
+                self.rows.len() < 2 && !self.has_dashes && row.written().all(|cell| cell == "-");
+            self.has_dashes = true;
         }
-        self.samples.truncate(2);
-        self.samples.push(row);
+        self.has_zeros |= cells.contains(&0);
+        self.may_have_hidden_cells |= !self.rows.is_empty() && is_out_of_line(&self.last, &row)
+            || row.text.contains('#') && !row.text.contains(char::is_alphabetic);
+        self.last = row;
         self.rows.push(cells);
     }
 
     /// Whether the rows are a square that no further row could be part of.
     pub fn is_whole_square(&self) -> bool {
-        let height = self.rows.len();
-        if self.has_zeros
-            && let Some(solid) = solid_part(&self.rows)
-        {
+        if let Some(solid) = solid_part(&self.rows).filter(|_| self.has_zeros) {
             return is_square(&solid);
         }
         // A table's blank lines may yet prove to be Markdown's header or parts of tall cells, so its
         // lines count as rows only where the rules show that they are.
+        let height = self.rows.len();
         let written = self.rows.iter().filter(|row| !is_vacant(row)).count();
-        let are_rows = self.first().style != Style::Table
+        let are_rows = self.first.style != Style::Table
             || self.bands.len() == 1 && written > 1
             || self.bands.len() == height && (height > 2 || written == height);
         let margins = if self.has_frame() && self.starts_at_border { 2 } else { 0 };
@@ -94,26 +91,24 @@ impl Block {
 
     /// The rectangle that the rows stand for. A spreadsheet of the known `width` has no padding.
     pub fn into_rows(mut self, width: Option<usize>) -> Result<Rows> {
-        let is_table = self.first().style == Style::Table;
-        if self.samples.iter().all(|row| row.may_have_hash_cells)
-            || self.is_out_of_line && !self.has_zeros
-        {
-            let message = "wide spaces or a `#` may stand for empty cells here, or for nothing; \
-                           write 0 in each empty cell, and one space between the tiles";
-            return Err(self.first().error(message));
+        if self.may_have_hidden_cells && !self.has_zeros {
+            return Err(self.first.error(
+                "wide spaces or a `#` may stand for empty cells here, or for nothing; write 0 in \
+                 each empty cell, and one space between the tiles",
+            ));
         }
-        let is_plain = width == Some(self.rows[0].len())
-            || !self.rows.iter().any(|row| row.contains(&UNWRITTEN));
-        if !is_table && is_plain {
+        let is_table = self.first.style == Style::Table;
+        let has_blanks = self.rows.iter().any(|row| row.contains(&UNWRITTEN));
+        if !is_table && (!has_blanks || width == Some(self.rows[0].len())) {
             return self.ragged.map_or(Ok(self.rows), Err);
         }
         let has_header = is_table && self.join_bands()?;
-        let is_square_sheet = !is_table && self.ragged.is_none() && is_square(&self.rows);
-        let has_padding =
-            (self.has_zeros || self.first().style == Style::Spaced) && !is_square_sheet;
+        let solid = solid_part(&self.rows);
         // A second valid reading, which makes the board an error.
         let mut other = None;
-        if let Some(solid) = solid_part(&self.rows).filter(|_| has_padding) {
+        if let Some(solid) =
+            solid.clone().filter(|_| self.has_zeros || self.first.style == Style::Spaced)
+        {
             self.rows = solid;
         } else if let Some(error) = self.ragged {
             return Err(error);
@@ -122,16 +117,14 @@ impl Block {
             other =
                 Some(self.rows.clone()).filter(|rows| !self.starts_at_border && is_square(rows));
             for row in &mut self.rows {
-                *row = row[1..row.len() - 1].to_vec();
+                row.pop();
+                row.remove(0);
             }
+        } else if is_square(&self.rows) {
+            other = solid.filter(|solid| solid.len() > 1 && is_square(solid));
         } else {
             // Some programs print two tabs between the tiles, so inner columns may be padding too.
-            let solid = solid_part(&self.rows);
-            other = if is_square(&self.rows) {
-                solid.filter(|solid| (2..=solid.len()).contains(&solid[0].len()))
-            } else {
-                solid.filter(|solid| solid[0].len() > 2).or_else(|| without_empty_edges(&self.rows))
-            };
+            other = solid.filter(|solid| solid[0].len() > 2).or(without_blank_edges(&self.rows));
         }
         // Markdown demands a header, so people leave it blank or put the first row there.
         if has_header
@@ -142,7 +135,7 @@ impl Block {
         }
         let Some(other) = other.filter(|other| *other != self.rows) else { return Ok(self.rows) };
         let [one, other] = [&self.rows, &other].map(|rows| shape(rows.len(), rows[0].len()));
-        Err(self.first().error(format!(
+        Err(self.first.error(format!(
             "the board may be {one} or {other}; write 0 in each of its empty cells, and leave out \
              any padding or header"
         )))
@@ -150,7 +143,7 @@ impl Block {
 
     /// Whether the block is a table with a bar at both ends of each row.
     fn has_frame(&self) -> bool {
-        self.first().style == Style::Table
+        self.first.style == Style::Table
             && self.rows.iter().all(|row| matches!(row[..], [UNWRITTEN, _, .., UNWRITTEN]))
     }
 
@@ -158,30 +151,26 @@ impl Block {
     /// be of any height. Returns whether the table is instead Markdown's, with a rule below its
     /// first row only.
     fn join_bands(&mut self) -> Result<bool> {
-        // Unless other cells are dashes too, `| - | - |` at the top may be Markdown's rule.
-        if let [first, second, _] = &self.samples[..]
-            && self.bands.len() == 1
-            && let Some(rule) = [first, second]
-                .into_iter()
-                .find(|row| row.numbers() > 0 && row.written().all(|cell| cell == "-"))
-            && self.dashes == rule.numbers()
-        {
-            let message = "this line may be a row of empty cells or the rule of a Markdown table; \
-                           write a row with 0, or a rule as `---`";
-            return Err(rule.error(message));
-        }
-        let [_, height, ..] = self.bands[..] else { return Ok(false) };
-        if self.bands.len() == 2 && height == 1 && self.rows.len() > 2 {
-            return Ok(true);
-        }
+        let height = match self.bands[..] {
+            [_] if self.may_have_markdown_rule && self.rows.len() > 2 => {
+                return Err(self.first.error(
+                    "the dashes may be a row of empty cells or the rule of a Markdown table; write \
+                     a row with 0, or a rule as `---`",
+                ));
+            }
+            [_, 1] if self.rows.len() > 2 => return Ok(true),
+            [_, height, ..] => height,
+            _ => return Ok(false),
+        };
         let mut rows = Vec::new();
         for (index, band) in self.rows.chunks(height).enumerate() {
             let mut written = band.iter().filter(|row| !is_vacant(row));
             rows.push(written.next().unwrap_or(&band[0]).clone());
             if written.next().is_some() || self.bands.get(index) != Some(&(index * height)) {
-                let message = "a table needs a rule between all of its rows or none; if it holds \
-                               two boards, put a blank line between them";
-                return Err(self.first().error(message));
+                return Err(self.first.error(
+                    "a table needs a rule between all of its rows or none; if it holds two boards, \
+                     put a blank line between them",
+                ));
             }
         }
         self.rows = rows;
@@ -221,7 +210,7 @@ fn solid_part(rows: &Rows) -> Option<Rows> {
 }
 
 /// The smallest rectangle that holds all that is written. The `rows` must be equally long.
-fn without_empty_edges(rows: &Rows) -> Option<Rows> {
+fn without_blank_edges(rows: &Rows) -> Option<Rows> {
     let top = rows.iter().position(|row| !is_vacant(row))?;
     let bottom = rows.iter().rposition(|row| !is_vacant(row))?;
     let left = rows.iter().flat_map(|row| written_columns(row)).min()?;

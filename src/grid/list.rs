@@ -1,336 +1,295 @@
 //! Reads what stands in brackets, whichever language wrote it.
 //!
-//! The [`Parser`] keeps a stack of the open brackets. When a pair closes, it is taken for what it
-//! holds:
+//! The innermost brackets each hold a row, and the rows that stand side by side are a grid. A key's
+//! value is a grid of its own. Each grid is labelled with the text and the keys that lead to it, and a
+//! game picks its boards by these labels:
 //!
 //! ```text
-//! It holds    Examples                             It is
-//! one cell    Some(2)   np.int64(2)                a cell of the list around it
-//! cells       [2, 0]   (2 0)   vec![2, None]       a row of the list around it
-//! rows        [[2, 0], [0, 4]]   [2 0; 0 4]        a grid
+//! Text                                  Label          Rows
+//! int b[2][2] = {{2, 0}, {0, 4}};       int b[][] =    2 0/0 4
+//! array([2 0; 0 Some(4)], dtype=int)    array          2 0/0 4
+//! {"game": {"tiles": [2, 0, 0, 4]}}     game:tiles:    2 0 0 4
 //! ```
 //!
-//! A row that is a key's value, an argument or a value of its own is a flat grid. So is a key's
-//! plain value. Each grid is labelled with the words and keys that lead to it, and a game picks its
-//! boards by these labels.
+//! Any other code may change a list, as `.T` and `matrix(c(2, 0, 0, 4), nrow=2)` do. So a grid in
+//! such code is refused.
 
 use std::mem;
 
-use super::{Item, MAX_PROSE, Row, Style, is_cell, number};
-use crate::text::{Error, Result};
+use super::row::SEPARATORS;
+use super::{Grid, Item, MAX_PROSE, Row, Style, is_cell, is_listed};
+use crate::text::{Error, Result, quote};
 
 const MAX_DEPTH: usize = 32;
 
 /// With these limits an endless list is refused before it fills the memory. The first is the number
 /// of cells on the largest board.
 const MAX_CELLS: usize = 1 << 28;
-const MAX_LISTS: usize = 1 << 22;
+const MAX_ROWS: usize = 1 << 22;
 
-/// A label that contains one of these gives a board's size.
-const SIZE_WORDS: [&str; 3] = ["size", "shape", "dim"];
+/// These functions make a list of their arguments. Digits in a name do not count.
+const LIST_MAKERS: &str = "array arrayof intarrayof longarrayof list listof mutablelistof aslist \
+    of vector seq";
 
-const WIDTH_KEYS: [&str; 3] = ["width:", "cols:", "columns:"];
+/// These functions keep a list as it is, and the next ones keep a cell as it is.
+const LIST_WRAPPERS: &str = "asarray intarray uintarray tuple deque tensor matrix board grid game \
+    puzzle from_rows some ok print";
+const CELL_WRAPPERS: &str = "some optional int uint float";
 
-#[derive(Default)]
-pub struct Grid {
-    /// The words and keys before the grid, in lower case, such as `grid:cells:`.
-    pub label: String,
-    /// There is at least one row. If there is only one, it may be a whole board.
-    pub rows: Vec<Row>,
-    /// The grid is in an object that is one item of a list, as in `[{"goal": [1, 2, 3, 0]}]`.
-    pub is_in_inner_object: bool,
-}
+/// These named arguments, and these methods, do not change a list's cells.
+const IDLE_KEYS: &str = "dtype device requires_grad";
+const IDLE_METHODS: &str = ".tolist[] .astype[] .copy[]";
 
-impl From<Row> for Grid {
-    fn from(row: Row) -> Self {
-        Self { label: row.label.clone(), rows: vec![row], is_in_inner_object: false }
-    }
-}
-
-impl Grid {
-    /// Takes each row as a whole board, as in a list of flat boards.
-    pub fn into_flat_grids(self) -> impl Iterator<Item = Self> {
-        let Self { label, rows, is_in_inner_object } = self;
-        rows.into_iter().map(move |row| Self {
-            label: label.clone(),
-            rows: vec![row],
-            is_in_inner_object,
-        })
-    }
-
-    /// Whether the grid is too small for a board, as a size or a position is.
-    pub fn is_short(&self) -> bool {
-        self.numbers() < 4 && self.rows[0].is_short() && self.rows[0].style != Style::Spaced
-    }
-
-    pub fn numbers(&self) -> usize {
-        self.rows.iter().map(Row::numbers).sum()
-    }
-
-    /// Whether the grid is part of a sentence or of a type, as in `Board (after 3 moves)`,
-    /// `shape (4, 4)` or `int b[4]`.
-    fn is_remark(&self) -> bool {
-        let is_prose = self.rows[0].style == Style::List('(') || names_size(&self.label);
-        let numbers = self.numbers();
-        numbers == 0
-            || self.is_short()
-                && self.label.contains(char::is_alphabetic)
-                && (numbers == 1 || is_prose)
-    }
-}
+/// In a label, this marks an object that is an item of a list, as in `[{"goal": [1, 2, 3, 0]}]`.
+pub const EACH: &str = "*";
 
 /// A pair of brackets that is still open.
 #[derive(Default)]
 struct Pair {
-    /// The row that its plain items make. Its label is the pair's.
-    row: Row,
-    /// The text directly before the bracket, such as `vec!`.
-    name: String,
-    /// The rows that it holds, and the name of the first.
-    rows: Vec<Row>,
-    rows_name: String,
+    label: String,
+    /// The name before a round bracket.
+    function: String,
     /// The key of the item that is being read, with a colon.
     key: String,
-    has_keys: bool,
-    has_lists: bool,
-    has_commas: bool,
-    /// Whether an item has come since the last comma.
-    has_item: bool,
+    /// Whether that key's value, or else any item so far, is a list.
+    has_list: bool,
+    /// How many of the [`CELL_WRAPPERS`] are open.
+    wrappers: usize,
+    /// The pair mixes lists with cells or keys, so it is code that is not understood.
+    is_mixed: bool,
     /// How many grids there were when the pair opened.
     first_grid: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Parser {
-    /// The first pair stands for the whole statement, and holds the outermost brackets.
-    open: Vec<Pair>,
-    /// The text outside all brackets since the last value.
-    outside: String,
+    /// The innermost open pair, and those around it. The outermost stands for the whole statement, and
+    /// its key is the text outside all brackets since the last board.
+    pair: Pair,
+    outer: Vec<Pair>,
+    /// The row and the grid that are being read, and the grids before them.
+    row: Row,
+    rows: Vec<Row>,
     grids: Vec<Grid>,
-    cells: usize,
-    lists: usize,
+    /// Whether an item has come since the last comma.
+    has_item: bool,
+    is_nested: bool,
+    cell_count: usize,
+    row_count: usize,
 }
 
 impl Parser {
-    pub fn new(line: u64) -> Self {
-        Self {
-            open: vec![Pair { row: Row { line, ..Row::default() }, ..Pair::default() }],
-            ..Self::default()
-        }
-    }
-
     pub fn is_open(&self) -> bool {
-        self.open.len() > 1
+        !self.outer.is_empty()
     }
 
-    fn innermost(&mut self) -> &mut Pair {
-        self.open.last_mut().expect("the statement is never closed")
-    }
-
-    pub fn add_line(&mut self, line: u64, text: &str) -> Result<()> {
+    pub fn add_line(&mut self, line: u64, mut text: &str) -> Result<()> {
+        self.row.line = line;
         // The words since the last punctuation, which shows whether they are cells, a key or a name.
         let mut words = Vec::new();
-        let mut rest = text;
-        while !rest.is_empty() && !is_comment(rest) {
+        while !text.is_empty() && !is_comment(text) {
             let token;
-            (token, rest) = rest.split_at(token_length(rest, self.is_open()));
+            (token, text) = text.split_at(token_length(text, self.is_open()));
             match token {
-                "[" | "(" | "{" => self.open_pair(line, token, &mut words)?,
-                "]" | ")" | "}" if self.is_open() => {
-                    self.add_words(&mut words)?;
-                    self.close_pair()?;
-                }
+                "[" | "(" | "{" => self.open(token, &mut words)?,
                 _ if token.starts_with("/*") => {}
-                _ if !self.is_open() => {
-                    if self.outside.len() < MAX_PROSE {
-                        self.outside.push_str(token);
-                    }
-                }
-                "|" => {
-                    return Err(Error::invalid("a table may not stand in brackets").on_line(line));
-                }
+                _ if !self.is_open() => self.add_prose(token),
                 ":" | "=" => {
                     let key = words.pop().unwrap_or_default().to_lowercase();
-                    self.add_words(&mut words)?;
-                    self.innermost().key = key + ":";
-                    self.innermost().has_keys = true;
+                    self.add_cells(&mut words)?;
+                    let is_among_lists = self.pair.has_list || !self.rows.is_empty();
+                    self.pair.is_mixed |= is_among_lists && !is_listed(&key, IDLE_KEYS);
+                    self.end_grid()?;
+                    (self.pair.key, self.pair.has_list) = (key + ":", false);
                 }
-                "," | ";" => {
-                    self.add_words(&mut words)?;
-                    self.innermost().end_item(token)?;
+                "]" | ")" | "}" | "," | ";" => {
+                    self.add_cells(&mut words)?;
+                    self.end_item(token)?;
                 }
+                "|" => return Err(self.row.error("a table may not stand in brackets")),
                 " " | "\t" | "[]" => {}
                 _ => words.push(token.trim_matches(['"', '\'']).trim()),
             }
         }
-        self.add_words(&mut words)?;
-        if self.cells > MAX_CELLS || self.lists > MAX_LISTS {
-            let limit = format!("the limit of {MAX_CELLS} cells or {MAX_LISTS} lists");
-            return Err(Error::invalid(format!("the brackets are past {limit}")).on_line(line));
-        }
+        self.add_cells(&mut words)?;
         // In MATLAB a line ends a row, as a semicolon does.
-        if let [_, outermost] = &mut self.open[..]
-            && !outermost.has_commas
-            && !outermost.row.cells.is_empty()
-        {
-            outermost.end_item(";")?;
-        }
-        Ok(())
+        if self.outer.len() == 1 && self.has_item { self.end_row() } else { Ok(()) }
     }
 
-    fn add_words(&mut self, words: &mut Vec<&str>) -> Result<()> {
-        self.cells += words.len();
-        let pair = self.innermost();
-        if pair.key.is_empty() || words.is_empty() {
-            return words.drain(..).try_for_each(|word| pair.add_cell(word));
+    fn add_prose(&mut self, text: &str) {
+        if self.pair.key.len() < MAX_PROSE {
+            self.pair.key += &text.to_lowercase();
         }
-        // A key's plain value is a flat grid, since it may be a board such as `"1 2 3 0"`.
-        let label = format!("{}{}", pair.row.label, pair.key);
-        let mut value = Pair {
-            row: Row { line: pair.row.line, style: Style::List('('), ..Row::default() },
-            ..Pair::default()
-        };
-        for word in words.drain(..).flat_map(|word| word.split([' ', ','])) {
-            if !word.is_empty() {
-                value.add_cell(word)?;
-            }
-        }
-        pair.has_item = true;
-        self.add_grid(label, vec![value.row])
     }
 
-    fn add_grid(&mut self, label: String, rows: Vec<Row>) -> Result<()> {
-        self.lists += 1;
-        let is_in_inner_object = self.open.len() > 2;
-        push(&mut self.grids, Grid { label, rows, is_in_inner_object })
-    }
-
-    fn open_pair(&mut self, line: u64, bracket: &str, words: &mut Vec<&str>) -> Result<()> {
-        self.lists += 1;
-        if self.open.len() > MAX_DEPTH {
-            let message = format!("brackets are nested past the limit of {MAX_DEPTH} deep");
-            return Err(Error::invalid(message).on_line(line));
-        }
-        let is_numbered_row = self.lists == 1 && is_row_number(&self.outside);
-        let is_named = !self.is_open() && !is_numbered_row;
-        let mut name = if is_named { self.outside.clone() } else { String::new() };
-        if !words.iter().any(|word| is_cell(word)) {
-            name.extend(words.drain(..));
-        }
-        self.add_words(words)?;
-        let name = name.trim_matches([',', ';', ' ']).to_lowercase();
-        let outer = self.innermost();
-        let label = format!("{}{}{name}", outer.row.label, outer.key);
-        let style = Style::List(char::from(bracket.as_bytes()[0]));
-        let row = Row { line, style, label, ..Row::default() };
-        self.open.push(Pair { row, name, first_grid: self.grids.len(), ..Pair::default() });
-        Ok(())
-    }
-
-    fn close_pair(&mut self) -> Result<()> {
-        let mut pair = self.open.pop().expect("a pair is open");
-        let is_outermost = !self.is_open();
-        // The brackets of a type, as in `int b[2][2] =`, are only part of the next value's label.
-        if is_outermost
-            && (pair.row.numbers() > 1
-                || !pair.rows.is_empty()
-                || self.grids.len() > pair.first_grid)
-        {
-            self.outside.clear();
-        }
-        let outer = self.innermost();
-        outer.has_item = true;
-        if let Some(cell) =
-            pair.row.only_cell().filter(|_| pair.name == "some" || pair.name.starts_with("np."))
-        {
-            return outer.add_cell(cell);
-        }
-        let label = mem::take(&mut pair.row.label);
-        let is_plain =
-            pair.rows.is_empty() && !pair.has_keys && self.grids.len() == pair.first_grid;
-        let outer = self.innermost();
-        // `f([2, 2], [4, 0])` has two arguments, but `listOf(listOf(2), listOf(4))` has two rows.
-        let is_argument = outer.row.style == Style::List('(') && pair.row.style != Style::List('(');
-        let is_named_alike = outer.rows.is_empty() && !is_outermost || outer.rows_name == pair.name;
-        if is_plain && outer.key.is_empty() && !is_argument && is_named_alike {
-            outer.rows_name = pair.name;
-            outer.has_lists = true;
-            return push(&mut outer.rows, pair.row);
-        }
-        // A list that mixes cells, rows and deeper values is no board. The cell `[…]` stands in for
-        // the odd item, and gets the list refused if a game picks it.
-        if outer.key.is_empty() && !is_argument && !is_outermost {
-            outer.add_cell("[…]")?;
-        }
-        if pair.has_lists && !pair.row.cells.is_empty() {
-            pair.add_cell("[…]")?;
-        }
-        if is_plain || !pair.row.cells.is_empty() {
-            push(&mut pair.rows, pair.row)?;
-        }
-        if !pair.rows.is_empty() {
-            self.add_grid(label, pair.rows)?;
-        }
-        fold_to_stated_size(&mut self.grids[pair.first_grid..]);
-        Ok(())
-    }
-
-    /// The rows or the grids that were read. There are none if the brackets are only prose.
-    pub fn finish(mut self) -> Vec<Item> {
-        let rows = self.open.swap_remove(0).rows;
-        let is_before_number =
-            self.outside.trim_start_matches([',', ' ']).starts_with(char::is_numeric);
-        let has_grid = !self.grids.iter().all(Grid::is_remark);
-        let has_rows =
-            rows.iter().any(|row| row.numbers() > 1) || rows.len() == 1 && self.outside.is_empty();
-        if is_before_number || !has_grid && !has_rows {
-            return Vec::new();
-        }
-        // `[2, 0], [0, 4],` is two rows, and more may follow on the next line.
-        if !has_grid {
-            return rows.into_iter().map(Item::Line).collect();
-        }
-        self.grids.splice(..0, rows.into_iter().map(Grid::from));
-        fold_to_stated_size(&mut self.grids);
-        vec![Item::Grids(self.grids)]
-    }
-}
-
-impl Pair {
     /// An empty string is an empty cell. A number loses its type, as in `2_u32` or `4L`.
-    fn add_cell(&mut self, word: &str) -> Result<()> {
-        let (digits, suffix) = word.split_at(word.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
-        let is_typed = !digits.is_empty()
-            && suffix.trim_start_matches('_').starts_with(['u', 'U', 'i', 'L', 'n', 'f']);
-        let cell = if is_typed {
-            digits
-        } else if word.is_empty() {
-            "0"
-        } else {
-            word
-        };
-        self.row.cells.try_reserve(cell.len() + 1).map_err(|_| Error::out_of_memory("the list"))?;
-        self.row.cells.extend([cell, "\n"]);
-        self.has_item = true;
+    fn add_cells(&mut self, words: &mut Vec<&str>) -> Result<()> {
+        // A key's string may hold a whole board, as `"1 2 3 0"` does.
+        let separator = if self.pair.key.is_empty() { '\n' } else { ' ' };
+        for word in words.drain(..).flat_map(|word| word.split(separator)) {
+            let (digits, suffix) =
+                word.split_at(word.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+            let is_typed = !digits.is_empty()
+                && suffix.trim_start_matches('_').starts_with(['u', 'U', 'i', 'L', 'n', 'f']);
+            self.row
+                .cells
+                .try_reserve(word.len() + 2)
+                .map_err(|_| Error::out_of_memory("the list"))?;
+            self.row.push(if is_typed {
+                digits
+            } else if word.is_empty() {
+                "0"
+            } else {
+                word
+            });
+            // A cell may be the next item after a whole grid, as a score is, but not after a row.
+            self.pair.is_mixed |= self.pair.has_list && (self.has_item || !self.rows.is_empty());
+            self.has_item = true;
+            self.cell_count += 1;
+        }
+        if self.cell_count > MAX_CELLS || self.row_count > MAX_ROWS || self.outer.len() > MAX_DEPTH
+        {
+            return Err(self.row.error(format!(
+                "the brackets are past the limit of {MAX_DEPTH} deep, {MAX_ROWS} rows or {MAX_CELLS} cells"
+            )));
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, bracket: &str, words: &mut Vec<&str>) -> Result<()> {
+        // Words before a bracket are a type or a function, as in `new int[]{` or `np.array(`.
+        let mut name = if self.is_open() { String::new() } else { self.pair.key.clone() };
+        if !words.iter().any(|word| is_cell(word)) {
+            name += &mem::take(words).join(" ").to_lowercase();
+        }
+        self.add_cells(words)?;
+        let last_word = name.rsplit([' ', '.', ':', '=', '\'']).next().filter(|_| bracket == "(");
+        let function = last_word.unwrap_or_default().replace(char::is_numeric, "");
+        if self.is_open() && is_listed(&function, CELL_WRAPPERS) {
+            self.pair.wrappers += 1;
+            return Ok(());
+        }
+        self.pair.is_mixed |= !self.row.cells.is_empty();
+        self.is_nested |= self.is_open();
+        let is_item = self.is_open() && self.pair.key.is_empty() && bracket == "{";
+        let label = self.label() + if is_item { EACH } else { "" };
+        let inner = Pair { label, function, first_grid: self.grids.len(), ..Pair::default() };
+        self.outer.push(mem::replace(&mut self.pair, inner));
+        self.row.style = Style::List(char::from(bracket.as_bytes()[0]));
+        self.has_item = false;
         Ok(())
     }
 
     /// A missing item, as in `[2,,4]`, and a doubtful `;` become cells that no game accepts. So they
     /// are errors only in a list that is picked as a board.
-    fn end_item(&mut self, separator: &str) -> Result<()> {
-        if separator == "," && !self.has_item {
-            self.add_cell(",,")?;
-        } else if separator == ";" && self.row.numbers() > 1 {
-            let cells = mem::take(&mut self.row.cells);
-            push(&mut self.rows, Row { cells, ..self.row.clone() })?;
-        } else if separator == ";" && self.row.numbers() == 1 {
-            // `[2; 4]` is a row in OCaml, a column in MATLAB and four cells in Rust.
-            self.add_cell(";")?;
+    fn end_item(&mut self, mark: &str) -> Result<()> {
+        if self.pair.wrappers > 0 {
+            self.pair.wrappers -= 1;
+            return Ok(());
         }
-        self.has_commas |= separator == ",";
+        if !self.pair.key.is_empty() {
+            self.end_grid()?;
+            self.pair.key.clear();
+            self.pair.has_list = false;
+        }
+        match mark {
+            "," if !self.has_item => self.row.push(",,"),
+            "," => {}
+            // `[2; 4]` is a row in OCaml, a column in MATLAB and four cells in Rust.
+            ";" if self.row.only_cell().is_some() => self.row.push(";"),
+            ";" => self.end_row()?,
+            _ => return self.close(),
+        }
         self.has_item = false;
-        self.key.clear();
         Ok(())
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let Pair { ref function, has_list, is_mixed, first_grid, .. } = self.pair;
+        // A call with only named arguments is an object, such as `Game(board=[2, 0], score=4)`.
+        let has_arguments = has_list || !self.row.cells.is_empty();
+        let is_known =
+            is_listed(function, LIST_MAKERS) || has_list && is_listed(function, LIST_WRAPPERS);
+        let has_two_depths = !self.rows.is_empty() && has_list && self.grids.len() > first_grid;
+        let is_unknown_code =
+            is_mixed || has_two_depths || has_arguments && !function.is_empty() && !is_known;
+        self.end_row()?;
+        if has_list || is_unknown_code || self.outer.len() == 1 {
+            self.end_grid()?;
+        }
+        self.pair = self.outer.pop().expect("a pair is open");
+        (self.pair.has_list, self.has_item) = (true, true);
+        let is_outermost = !self.is_open();
+        let grids = &mut self.grids[first_grid..];
+        for grid in &mut *grids {
+            grid.is_in_unknown_code |= is_unknown_code;
+        }
+        fold_to_stated_size(grids);
+        let is_operand = first_grid > 0 && self.pair.key.trim().starts_with(['.', '+', '*', '@']);
+        if is_outermost && (is_operand || grids.iter().all(Grid::is_short)) {
+            // These brackets may be part of the text, as in `int b[4] =` or `.dot([1, 2, 3])`.
+            self.add_prose("[]");
+        } else if is_outermost {
+            self.pair.key.clear();
+        }
+        Ok(())
+    }
+
+    fn label(&self) -> String {
+        format!("{}{}", self.pair.label, self.pair.key.trim_matches(SEPARATORS))
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        if self.row.cells.is_empty() {
+            return Ok(());
+        }
+        self.row_count += 1;
+        let cells = mem::take(&mut self.row.cells);
+        push(&mut self.rows, Row { cells, ..self.row.clone() })
+    }
+
+    fn end_grid(&mut self) -> Result<()> {
+        self.end_row()?;
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        let grid = Grid {
+            label: self.label(),
+            rows: mem::take(&mut self.rows),
+            is_in_unknown_code: false,
+        };
+        push(&mut self.grids, grid)
+    }
+
+    /// The rows or the grids that were read. There are none if the brackets are only prose.
+    pub fn finish(mut self) -> Result<Vec<Item>> {
+        let mut last_text = self.pair.key.trim_matches(SEPARATORS);
+        // NumPy's `.reshape(2, 3)` gives a flat list its size.
+        if let [flat, size] = &mut self.grids[..]
+            && (last_text, flat.rows.len(), size.rows[0].cells().count()) == (".reshape[]", 1, 2)
+        {
+            (last_text, size.label) = ("", "shape:".to_owned());
+            fold_to_stated_size(&mut self.grids);
+        }
+        if self.grids.iter().all(Grid::is_short) {
+            // With no words around them, even the smallest lists are data.
+            if !is_bare(last_text)
+                || self.grids.iter().all(|grid| grid.numbers() < grid.rows[0].cells().count())
+            {
+                return Ok(Vec::new());
+            }
+        } else if !is_idle(last_text) {
+            let text = quote(last_text.as_bytes());
+            return Err(self
+                .row
+                .error(format!("cannot tell what {text} does to the list before it")));
+        }
+        // `[2, 0], [0, 4],` is two rows, and more may follow on the next line.
+        let is_row = |grid: &Grid| grid.rows.len() == 1 && is_bare(&grid.label);
+        if self.is_nested || !self.grids.iter().all(is_row) {
+            return Ok(vec![Item::Grids(self.grids)]);
+        }
+        Ok(self.grids.into_iter().flat_map(|grid| grid.rows).map(Item::Line).collect())
     }
 }
 
@@ -340,40 +299,44 @@ fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn names_size(label: &str) -> bool {
-    SIZE_WORDS.iter().any(|word| label.contains(word))
-}
-
-/// Whether `text` only numbers or bullets the list after it, as `Row 0:`, `0:` and `-` do.
-fn is_row_number(text: &str) -> bool {
-    let rest = text.trim_matches(|c: char| c.is_ascii_digit() || " \t-:".contains(c));
-    rest.is_empty() || rest.eq_ignore_ascii_case("row")
-}
-
-/// Folds the flat grids that stand beside `"size": [2, 3]`, `"width": 3` or `.reshape(-1, 3)`.
+/// Folds the flat grids that stand beside `"size": [2, 3]`, `"rows": 2` or `"width": 3`.
 fn fold_to_stated_size(grids: &mut [Grid]) {
     let (mut height, mut width) = (None, None);
     for Grid { label, rows, .. } in grids.iter().filter(|grid| grid.is_short()) {
-        match rows[0].cells().map(|cell| usize::try_from(number(cell)?).ok()).collect::<Vec<_>>()[..]
-        {
-            [rows, columns] if names_size(label) => (height, width) = (rows, columns),
-            [rows] if label.ends_with("rows:") || label.ends_with("height:") => height = rows,
-            [columns] if WIDTH_KEYS.iter().any(|key| label.ends_with(key)) => width = columns,
+        // A side of -1 is whatever the other leaves.
+        let sides: Vec<Option<usize>> =
+            rows[0].cells().map(|cell| cell.parse().ok().filter(|&side| side > 0)).collect();
+        match (label.rsplit([':', '*']).nth(1), &sides[..]) {
+            (Some("size" | "shape" | "dims" | "dimensions"), &[rows, columns]) => {
+                (height, width) = (rows, columns);
+            }
+            (Some("rows" | "height"), &[rows]) => height = rows,
+            (Some("cols" | "columns" | "width"), &[columns]) => width = columns,
             _ => {}
         }
     }
-    if height.or(width).is_none() {
-        return;
-    }
-    for grid in grids.iter_mut().filter(|grid| grid.rows.len() == 1 && !grid.is_short()) {
-        let cells: Vec<&str> = grid.rows[0].cells().collect();
-        let width = width.or_else(|| cells.len().checked_div(height?)).unwrap_or(0);
-        if cells.len().is_multiple_of(width)
-            && height.is_none_or(|rows| rows == cells.len() / width)
+    for grid in grids {
+        if let [row] = &grid.rows[..]
+            && let Some(width) = width.or(height.map(|height| row.cells().count().div_ceil(height)))
+            && !row.is_short()
         {
-            grid.rows = grid.rows[0].folded(&cells, width);
+            grid.rows = row.folded(width);
+            grid.is_in_unknown_code |= height.is_some_and(|height| height != grid.rows.len());
         }
     }
+}
+
+/// Whether `text` only stands between rows, or bullets or numbers one, as `-` and `Row 0:` do.
+fn is_bare(text: &str) -> bool {
+    let rest = text.trim_start_matches("row").trim_start().trim_start_matches(char::is_numeric);
+    rest.trim_matches(['[', ']', ',', ' ', '-', ':']).is_empty()
+}
+
+/// Whether the `text` after a list leaves it as it is, as a closing quote or `score = 4` does.
+fn is_idle(text: &str) -> bool {
+    text.trim_matches(['`', '"', '.', '>']).is_empty()
+        || text.starts_with(char::is_alphabetic) && text.contains([':', '='])
+        || is_listed(text, IDLE_METHODS)
 }
 
 /// Whether `text` starts with a comment. A `//` before a bracket that it would hide starts none, since
@@ -402,36 +365,4 @@ fn token_length(text: &str, is_in_brackets: bool) -> usize {
         [first, ..] if MARKS.contains(first) => 1,
         bytes => bytes.iter().take_while(|byte| !MARKS.contains(byte)).count(),
     }
-}
-
-/// The square of the original game's saved state, whose tiles each have an `x`, a `y` and a `value`.
-/// `None` if no tile has a position.
-pub fn placed_tiles(grids: &[Grid]) -> Result<Option<Grid>> {
-    let values = |key: &'static str| {
-        let named = grids.iter().filter(move |grid| grid.label.ends_with(key));
-        named.map(|grid| grid.rows[0].only_cell().unwrap_or_default())
-    };
-    if values("position:x:").next().is_none() {
-        return Ok(None);
-    }
-    let model = &grids[0].rows[0];
-    let fault =
-        || model.error("each tile needs a `value` and a `position` of its own within `size`");
-    let side = values("size:").find_map(|side| side.parse::<u8>().ok()).ok_or_else(fault)?;
-    let side = usize::from(side);
-    let mut cells = vec!["0"; side * side];
-    let (mut xs, mut ys) = (values("cells:position:x:"), values("cells:position:y:"));
-    for tile in values("cells:value:") {
-        let [x, y] = [xs.next(), ys.next()].map(|place| place?.parse::<usize>().ok());
-        match (x, y) {
-            (Some(x), Some(y)) if x.max(y) < side && cells[y * side + x] == "0" => {
-                cells[y * side + x] = tile;
-            }
-            _ => return Err(fault()),
-        }
-    }
-    if xs.next().is_some() || cells.iter().all(|&cell| cell == "0") {
-        return Err(fault());
-    }
-    Ok(Some(Grid { rows: model.folded(&cells, side), ..Grid::default() }))
 }

@@ -21,8 +21,8 @@ pub mod tests;
 use std::collections::VecDeque;
 use std::io::Read;
 
-pub use list::{Grid, placed_tiles};
-pub use row::{Kind, Row, Style, is_cell, number, size};
+pub use list::EACH;
+pub use row::{Kind, Row, Style, is_cell, is_listed, number, size};
 
 use crate::system::memory::has_room_for;
 use crate::text::{Error, Input, Line, Result};
@@ -42,6 +42,41 @@ pub enum Item {
     Grids(Vec<Grid>),
 }
 
+#[derive(Default)]
+pub struct Grid {
+    /// The words and keys before the grid, in lower case, such as `grid:cells:`.
+    pub label: String,
+    /// There is at least one row. If there is only one, it may be a whole board.
+    pub rows: Vec<Row>,
+    is_in_unknown_code: bool,
+}
+
+impl Grid {
+    pub fn numbers(&self) -> usize {
+        self.rows.iter().map(Row::numbers).sum()
+    }
+
+    /// Whether the grid is too small for a board, as a score, a size or a position is.
+    pub fn is_short(&self) -> bool {
+        self.rows[0].is_short() && self.numbers() < 3
+    }
+
+    /// The rows of each board. There is one board, unless each row `is_a_board` itself.
+    pub fn into_boards(self, is_a_board: bool) -> Result<Vec<Vec<Row>>> {
+        if self.is_in_unknown_code {
+            let row = &self.rows[0];
+            return Err(row.error(format!(
+                "cannot tell what the code around {row} makes of it; paste only the board's rows"
+            )));
+        }
+        Ok(if is_a_board {
+            self.rows.into_iter().map(|row| vec![row]).collect()
+        } else {
+            vec![self.rows]
+        })
+    }
+}
+
 pub struct Scanner<R> {
     input: Input<R>,
     /// Items that were read but not yet given out. A reader may put one back at the front.
@@ -52,7 +87,7 @@ pub struct Scanner<R> {
     pub comment: String,
     /// The last row, and the lines that were skipped below it. A skipped line is checked against
     /// the rows on both sides of it, in case it is a row of theirs.
-    last_row: Option<Row>,
+    last_row: Row,
     skipped: Vec<Row>,
     lines_of_words: usize,
     notes: usize,
@@ -65,7 +100,7 @@ impl<R: Read> Scanner<R> {
             ahead: VecDeque::new(),
             line: 0,
             comment: String::new(),
-            last_row: None,
+            last_row: Row::default(),
             skipped: Vec::new(),
             lines_of_words: 0,
             notes: 0,
@@ -97,23 +132,23 @@ impl<R: Read> Scanner<R> {
         let above = self.line;
         let Some(text) = self.next_text()? else { return Ok(()) };
         if self.line == above {
-            return Err(Error::invalid("only a list in brackets may be a line of over 4 MiB")
-                .on_line(above));
+            let message = "only a list in brackets may be a line of over 4 MiB";
+            return Err(Error::invalid(message).on_line(above));
         }
-        let code = Line::new(self.line, text.as_bytes()).without_comment();
-        self.comment = text[code.text.len()..].chars().take(MAX_PROSE).collect();
-        let mut items = Vec::new();
-        if text.contains(['[', '(', '{']) {
-            items = self.read_brackets(&text)?;
-        }
+        let (code, comment) =
+            text.split_at(Line::new(0, text.as_bytes()).without_comment().text.len());
+        self.comment = comment.chars().take(MAX_PROSE).collect();
+        let mut items =
+            if code.contains(['[', '(', '{']) { self.read_brackets(&text)? } else { Vec::new() };
         if items.is_empty() {
-            items.push(Row::parse(self.line, &text).into_item());
+            items.push(row::parse(self.line, code, comment));
         }
         for item in items {
             match &item {
-                Item::Line(row) if row.kind == Kind::Cells => self.start_afresh(Some(row))?,
+                Item::Line(row) if row.kind == Kind::Cells => self.start_afresh(row)?,
+                Item::Line(line) if line.kind == Kind::Blank => {}
                 Item::Line(line) => self.skip(line)?,
-                Item::Grids(_) => self.start_afresh(None)?,
+                Item::Grids(_) => self.start_afresh(&Row::default())?,
             }
             self.ahead.push_back(item);
         }
@@ -136,7 +171,7 @@ impl<R: Read> Scanner<R> {
     /// The items of the lists that begin in `first_line`. There are none if it is only prose.
     fn read_brackets(&mut self, first_line: &str) -> Result<Vec<Item>> {
         let first = self.line;
-        let mut parser = list::Parser::new(first);
+        let mut parser = list::Parser::default();
         parser.add_line(first, first_line)?;
         while parser.is_open() {
             let Some(text) = self.next_text()? else {
@@ -144,10 +179,8 @@ impl<R: Read> Scanner<R> {
             };
             parser.add_line(self.line, &text)?;
         }
-        let items = parser.finish();
-        if items.is_empty()
-            && (self.line > first || first_line.trim_start_matches('[').starts_with('{'))
-        {
+        let items = parser.finish()?;
+        if items.is_empty() && (self.line > first || first_line.starts_with('{')) {
             return Err(Error::invalid("these brackets hold no board").on_line(first));
         }
         Ok(items)
@@ -161,22 +194,16 @@ impl<R: Read> Scanner<R> {
                 return Err(line.error(format!("expected a board, found other text: {line}")));
             }
         }
-        if let Some(row) = self.last_row.as_ref().filter(|_| line.kind != Kind::Blank) {
-            line.refuse_if_like(row)?;
-        }
-        if line.kind != Kind::Blank && self.skipped.len() < 2 * MAX_LINES_OF_WORDS {
+        if self.skipped.len() < 2 * MAX_LINES_OF_WORDS {
             self.skipped.push(line.clone());
         }
-        Ok(())
+        line.refuse_if_like(&self.last_row)
     }
 
-    /// Ends a run of skipped lines, at a `row` or at a whole grid.
-    fn start_afresh(&mut self, row: Option<&Row>) -> Result<()> {
-        for line in self.skipped.drain(..) {
-            row.map_or(Ok(()), |row| line.refuse_if_like(row))?;
-        }
-        self.last_row = row.cloned();
+    /// Ends a run of skipped lines, at a `row`.
+    fn start_afresh(&mut self, row: &Row) -> Result<()> {
+        self.last_row = row.clone();
         self.lines_of_words = 0;
-        Ok(())
+        self.skipped.drain(..).try_for_each(|line| line.refuse_if_like(row))
     }
 }

@@ -4,7 +4,6 @@
 //! 2 0 4              Spaced    `2` `0` `4`
 //! 2,,4,              Sheet     `2` `` `4` ``
 //! | 2 |   | 4 |      Table     `` `2` `` `4` ``
-//! Goal: 1 2 3 0      Spaced    `1` `2` `3` `0`, with the label `goal:`
 //! ```
 //!
 //! One line cannot show whether a place with nothing in it is an empty cell, a spreadsheet's
@@ -13,13 +12,12 @@
 use std::fmt;
 
 use super::{Grid, Item};
-use crate::text::{Error, Line, Result, Token, quote};
+use crate::text::{Error, Result, Token, quote};
 
 /// What people and programs write for an empty cell, in either case. Only puzzles take `x`.
-const EMPTY_SIGNS: [&str; 14] =
-    [".", "-", "_", "*", "-1", "x", "·", "–", "—", "null", "none", "nil", "nan", "undefined"];
+const EMPTY_SIGNS: &str = ". - _ * -1 x · – — null none nil nan undefined";
 
-const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
+pub(super) const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
@@ -51,101 +49,65 @@ pub struct Row {
     pub line: u64,
     pub kind: Kind,
     pub style: Style,
-    /// The words before the cells, in lower case and with their `:` or `=`.
-    pub label: String,
     /// The line as it was written. A row from a list has none.
     pub text: String,
-    /// The line's comment has no words, so it may be more cells, as in `2 4 # #`.
-    pub may_have_hash_cells: bool,
     /// Each cell, followed by a line feed. A `Vec` of cells would take ten times the memory.
     pub(super) cells: String,
 }
 
-impl Row {
-    /// `text` has been through [`plain_text`].
-    pub(super) fn parse(line: u64, text: &str) -> Self {
-        let (code, comment) =
-            text.split_at(Line::new(0, text.as_bytes()).without_comment().text.len());
-        // Some programs print `#` for an empty cell, so the start of a comment may really be cells.
-        // `hashes` is the length of that part, which ends at the last `#` before any word.
-        let hashes = match comment.find(char::is_alphabetic) {
+/// The row on a line, or the whole grid of a line such as `1 2 3/4 0 6` or `Goal: 1 2 3 0`. The
+/// line has been through [`plain_text`], and `code` is its part before any `comment`.
+pub(super) fn parse(line: u64, code: &str, comment: &str) -> Item {
+    let mut row = Row::split(line, code);
+    if !comment.is_empty() && code.trim_matches(|c| " \t|,;\"([".contains(c)).is_empty() {
+        // Some programs print `#` for an empty cell, so a comment may really start with cells.
+        let end = match comment.find(char::is_alphabetic) {
             Some(word) => comment[..word].rfind('#').unwrap_or(0),
-            None if comment.starts_with('#') => comment.len(),
-            None => 0,
+            None => comment.len(),
         };
-        let (label, rest) = split_label(code);
-        let mut row = Self::split(rest);
-        if !comment.is_empty() && code.trim_matches(|c| " \t|,;\"([".contains(c)).is_empty() {
-            row = Self { kind: Kind::Comment, ..Self::split(&text[..code.len() + hashes]) };
-        } else if !label.is_empty() && (row.kind != Kind::Cells || row.is_short()) {
+        row = Row { kind: Kind::Comment, ..Row::split(line, &[code, &comment[..end]].concat()) };
+    } else if code.contains([':', '=', '/']) {
+        let (label, cells) = split_label(code);
+        let rows = cells.split('/').map(|cells| Row::split(line, cells)).collect();
+        let grid = Grid { label: label.to_lowercase(), rows, ..Grid::default() };
+        // `Score: 12/128` and `up/down` are words.
+        let is_whole = if label.is_empty() { grid.rows.len() > 1 } else { !grid.is_short() };
+        if is_whole && grid.rows[0].kind == Kind::Cells {
+            return Item::Grids(vec![grid]);
+        }
+        if !label.is_empty() {
             row.kind = Kind::Words;
         }
-        let (label, text) = (label.trim().to_lowercase(), text.to_owned());
-        Self { line, label, text, may_have_hash_cells: hashes > 0, ..row }
     }
+    Item::Line(Row { text: [code, comment].concat(), ..row })
+}
 
-    fn split(text: &str) -> Self {
-        let text = text.replace(['"', '\'', '`'], " ");
-        let (style, cells) = split_cells(&text);
-        let mut row = Self {
-            style,
-            cells: cells.iter().flat_map(|cell| [cell, "\n"]).collect(),
-            ..Self::default()
-        };
-        row.kind = row.kind_of(text.trim());
+impl Row {
+    pub fn split(line: u64, text: &str) -> Self {
+        let (style, cells) = split_cells(text);
+        let kind = kind_of(text.trim(), &cells);
+        let mut row = Self { line, kind, style, ..Self::default() };
+        row.cells.reserve(text.len() + 1);
+        for cell in cells {
+            row.push(cell);
+        }
         row
     }
 
-    fn kind_of(&self, text: &str) -> Kind {
-        let (written, numbers) = (self.written().count(), self.numbers());
-        let digits = text.matches(char::is_numeric).count();
-        // A line that starts with two cells is a row even if words follow, as in `2 4  Score: 12`. It
-        // is then refused for those words, and not skipped.
-        let margin = usize::from(text.starts_with('|'));
-        let is_place = |cell: &&str| is_cell(cell) || cell.is_empty() && margin == 1;
-        let starts_as_row = self.cells().skip(margin).take_while(is_place).count() >= 2;
-        if self.cells.is_empty() {
-            if text.is_empty() { Kind::Blank } else { Kind::Rule }
-        } else if numbers < written && is_rule(text) {
-            Kind::Rule
-        } else if 2 * numbers > written
-            || written == 0
-            || starts_as_row
-            || digits > 0 && !text.contains(char::is_alphabetic)
-            || self.only_cell().is_some_and(is_run_of_digits)
-        {
-            Kind::Cells
-        } else {
-            Kind::Words
-        }
+    pub(super) fn push(&mut self, cell: &str) {
+        self.cells.push_str(cell);
+        self.cells.push('\n');
     }
 
-    /// The line itself, or the grid of a line such as `1 2 3/4 0 6`.
-    pub(super) fn into_item(self) -> Item {
-        if self.kind == Kind::Comment || !self.cells.contains('/') {
-            return Item::Line(self);
-        }
-        let cells = self.cells.replace('\n', if self.style == Style::Sheet { "," } else { " " });
-        let rows = cells
-            .split('/')
-            .map(|part| Self { line: self.line, ..Self::split(part.trim_end_matches(',')) });
-        let grid = Grid { label: self.label.clone(), rows: rows.collect(), ..Grid::default() };
-        // `Score: 12/128` and `up/down` are words.
-        let is_grid = grid.rows.iter().any(|row| row.kind == Kind::Cells && row.numbers() > 1)
-            || grid.label.is_empty() && grid.rows.iter().all(|row| row.kind == Kind::Cells);
-        if is_grid { Item::Grids(vec![grid]) } else { Item::Line(self) }
-    }
-
-    /// Rows of `width` of these `cells` each, on this row's line.
-    pub(super) fn folded(&self, cells: &[&str], width: usize) -> Vec<Self> {
-        let texts = cells.chunks(width).map(|row| row.join("\n") + "\n");
-        texts
-            .map(|cells| Self { cells, line: self.line, style: self.style, ..Self::default() })
-            .collect()
+    /// Cuts the row into rows of `width` cells.
+    pub(super) fn folded(&self, width: usize) -> Vec<Self> {
+        let cells: Vec<&str> = self.cells.split_inclusive('\n').collect();
+        let rows = cells.chunks(width).map(|cells| cells.concat());
+        rows.map(|cells| Self { cells, line: self.line, ..Self::default() }).collect()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.split_terminator('\n')
+        self.cells.split_terminator(['\n'])
     }
 
     /// The cells in which something is written.
@@ -160,20 +122,23 @@ impl Row {
 
     /// The row's cell, if it has only one.
     pub fn only_cell(&self) -> Option<&str> {
-        self.cells.strip_suffix('\n').filter(|cell| !cell.contains('\n'))
+        self.cells().next().filter(|cell| cell.len() + 1 == self.cells.len())
     }
 
     /// The cells of a row such as `2.0a`, in which each character is one. `a` to `f` are 10 to 15.
-    pub fn digits(&self) -> Option<Vec<String>> {
-        let cell =
-            |digit: char| digit.to_digit(16).map_or(digit.into(), |number| number.to_string());
-        Some(self.only_cell()?.chars().map(cell).collect())
+    pub fn digits(&self) -> Option<Self> {
+        let digits = self.only_cell()?;
+        let mut row = Self { line: self.line, ..Self::default() };
+        for digit in digits.chars() {
+            row.push(&digit.to_digit(16).map_or(digit.into(), |number| number.to_string()));
+        }
+        Some(row)
     }
 
-    /// Whether the row is too short for a whole board, as a score, a size or a position is.
+    /// Whether the row is too short for a board, as a score, a size or a position is.
     pub fn is_short(&self) -> bool {
         let is_board = |digits: &str| matches!(digits.len(), 9 | 16) && is_run_of_digits(digits);
-        self.numbers() < 4 && !self.only_cell().is_some_and(is_board)
+        self.numbers() < 3 && !self.only_cell().is_some_and(is_board)
     }
 
     /// Refuses to skip this line if it could be a row like its `neighbour`, since the other rows would
@@ -182,25 +147,26 @@ impl Row {
     pub(super) fn refuse_if_like(&self, neighbour: &Self) -> Result<()> {
         let parts: Vec<&str> =
             self.written().map(|cell| cell.trim_matches(['[', ']', '(', ')'])).collect();
-        let mut unknown: Vec<&str> = parts.iter().copied().filter(|part| !is_cell(part)).collect();
-        unknown.dedup();
+        let unknown: Vec<&str> =
+            parts.iter().copied().filter(|part| !is_cell(part.trim_end_matches(':'))).collect();
         let is_as_wide = match (self.only_cell(), neighbour.only_cell()) {
             (Some(line), Some(digits)) => line.len() == digits.len(),
             _ if self.style == neighbour.style => self.cells().count() == neighbour.cells().count(),
             _ => parts.len() == neighbour.written().count(),
         };
-        let could_be_row = match (self.kind, &parts[..]) {
-            (Kind::Rule, _) => ![self.style, neighbour.style].contains(&Style::Table),
-            // These are headings, such as `Score: 12`, `Puzzle 2`, `my boards,,,` and `shape (4, 4)`.
-            (_, []) => false,
-            (_, [_]) if !self.label.is_empty() => false,
-            (_, [word] | [word, _]) if is_heading(word) && parts.get(1) != Some(word) => false,
-            (_, [word, ..]) if super::list::names_size(word) => false,
-            _ => {
-                unknown.len() <= 1 || unknown.iter().all(|part| part.starts_with(char::is_numeric))
-            }
+        let could_be_row = if self.kind == Kind::Rule {
+            ![self.style, neighbour.style].contains(&Style::Table)
+        } else if matches!(unknown[..], [word] if word == parts[0] && is_heading(word)) {
+            // These are headings, such as `Score: 12`, `Puzzle 2:` and `my boards,,,`.
+            false
+        } else {
+            unknown.iter().all(|part| *part == unknown[0] || part.starts_with(char::is_numeric))
         };
-        if is_as_wide && could_be_row { Err(self.doubtful_row()) } else { Ok(()) }
+        if is_as_wide && could_be_row && !parts.is_empty() {
+            Err(self.doubtful_row())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn doubtful_row(&self) -> Error {
@@ -229,13 +195,41 @@ pub fn number(cell: &str) -> Option<u128> {
 
 /// Whether `text` is a number or a sign for an empty cell. A game may still refuse it.
 pub fn is_cell(text: &str) -> bool {
-    number(text).is_some() || EMPTY_SIGNS.iter().any(|sign| text.eq_ignore_ascii_case(sign))
+    number(text).is_some() || is_listed(text, EMPTY_SIGNS)
+}
+
+/// Whether `word` is one of the `words`, in either case.
+pub fn is_listed(word: &str, words: &str) -> bool {
+    words.split([' ']).any(|listed| word.eq_ignore_ascii_case(listed))
 }
 
 /// The rows and columns of a size such as `2x3`.
 pub fn size(text: &str) -> Option<(usize, usize)> {
     let (rows, columns) = text.split_once(['x', 'X', '×'])?;
     Some((rows.parse().ok()?, columns.parse().ok()?))
+}
+
+fn kind_of(text: &str, cells: &[&str]) -> Kind {
+    let written = cells.iter().filter(|cell| !cell.is_empty()).count();
+    let numbers = cells.iter().filter(|cell| is_cell(cell)).count();
+    // A line that starts with two cells is a row even if words follow, as in `2 4  Score: 12`. It is
+    // then refused for those words, and not skipped.
+    let margin = usize::from(text.starts_with('|'));
+    let is_place = |cell: &&&str| is_cell(cell) || cell.is_empty() && margin == 1;
+    if cells.is_empty() && text.is_empty() {
+        Kind::Blank
+    } else if cells.is_empty() || numbers < written && is_rule(text) {
+        Kind::Rule
+    } else if 2 * numbers > written
+        || written == 0
+        || cells.iter().skip(margin).take_while(is_place).count() >= 2
+        || text.contains(char::is_numeric) && !text.contains(char::is_alphabetic)
+        || cells.len() == 1 && is_run_of_digits(cells[0])
+    {
+        Kind::Cells
+    } else {
+        Kind::Words
+    }
 }
 
 /// Whether `text` is meant as cells that are run together, such as `4_6`, `....` or `22a1`.
@@ -252,18 +246,20 @@ fn is_rule(text: &str) -> bool {
         && text.as_bytes().windows(2).any(|pair| pair.iter().all(is_stroke))
 }
 
-/// Whether `text` is several words, or one that is not in lower case.
+/// Whether `text` is a label, several words, or one that is not in lower case.
 fn is_heading(text: &str) -> bool {
     let is_word = text.len() > 2 && text.chars().all(char::is_alphabetic);
     is_word && !text.starts_with(char::is_lowercase)
         || text.contains(' ') && !text.ends_with(char::is_numeric)
+        || text.ends_with([':', '='])
+        || text.starts_with("shape")
 }
 
 /// Cuts `text` at its bars, or else at the first kind of separator that leaves no cell with several
 /// numbers.
 fn split_cells(mut text: &str) -> (Style, Vec<&str>) {
     if text.contains('|') {
-        let cells: Vec<&str> = text.split('|').map(str::trim).collect();
+        let cells: Vec<&str> = text.split('|').map(unquoted).collect();
         match cells[..] {
             // In `| 2 0 4 |` the bars frame the whole row.
             ["", inside, ""]
@@ -275,8 +271,7 @@ fn split_cells(mut text: &str) -> (Style, Vec<&str>) {
         }
     }
     for separator in [',', ';', '\t'].into_iter().filter(|&separator| text.contains(separator)) {
-        let cells: Vec<&str> =
-            text.split(separator).map(|cell| cell.trim_matches(SEPARATORS)).collect();
+        let cells: Vec<&str> = text.split(separator).map(unquoted).collect();
         if !cells
             .iter()
             .any(|cell| cell.contains(SEPARATORS) && !cell.contains(char::is_alphabetic))
@@ -284,8 +279,12 @@ fn split_cells(mut text: &str) -> (Style, Vec<&str>) {
             return (Style::Sheet, cells);
         }
     }
-    let words = text.split_ascii_whitespace().map(|word| word.trim_matches(SEPARATORS));
+    let words = text.split_ascii_whitespace().map(unquoted);
     (Style::Spaced, words.filter(|word| !word.is_empty()).collect())
+}
+
+fn unquoted(cell: &str) -> &str {
+    cell.trim_matches(|c| matches!(c, ',' | ';' | '\t' | ' ' | '"' | '\'' | '`'))
 }
 
 /// Cuts `Goal: 1 2 3 0` and `17: 1 2 3 0` after their labels. Other text has an empty label.
@@ -293,10 +292,9 @@ fn split_label(text: &str) -> (&str, &str) {
     let Some(end) = text.rfind([':', '=']) else { return ("", text) };
     let is_numbering =
         number(text[..end].trim()).is_some() && !text[end + 1..].starts_with(char::is_numeric);
-    let is_label = is_numbering
-        || text[..end].contains(char::is_alphabetic)
-            && Row::split(&text[..end]).kind == Kind::Words;
-    text.split_at(if is_label { end + 1 } else { 0 })
+    let is_words = text[..end].contains(char::is_alphabetic)
+        && Row::split(0, &text[..end]).kind == Kind::Words;
+    if is_numbering || is_words { (text[..=end].trim(), &text[end + 1..]) } else { ("", text) }
 }
 
 /// A line with ASCII in place of box drawing and of Unicode's spaces, and without a terminal's
@@ -311,13 +309,13 @@ pub(super) fn plain_text(bytes: &[u8]) -> String {
     if ["```", "~~~"].contains(&text.trim().trim_end_matches(char::is_alphabetic)) {
         return String::new();
     }
-    let mut pieces = text.split("\x1b[");
+    let mut pieces = text.split('\x1b');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         // These codes set a colour or clear the screen. Any other may move what follows it.
-        let command = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        let command = piece.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c));
         plain +=
-            command.strip_prefix(['m', 'J', 'K']).or(piece.strip_prefix('H')).unwrap_or("\x1b");
+            command.strip_prefix(['m', 'J', 'K']).or(piece.strip_prefix("[H")).unwrap_or("\x1b");
     }
     table_of_brackets(plain.trim()).unwrap_or(plain)
 }

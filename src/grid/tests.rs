@@ -254,16 +254,55 @@ fn a_row_is_neither_lost_nor_taken_from_another_board() {
 }
 
 #[test]
-fn numbered_rows_and_flat_lists_with_a_size_keep_their_shape() {
+fn a_list_keeps_its_shape_in_code_that_is_understood() {
     let board = Board::from_rows([[2, 0, 4], [0, 8, 8]]).unwrap();
     for text in [
         "Row 0: [2, 0, 4]\nRow 1: [0, 8, 8]",
+        "np.array([2, 0, 4, 0, 8, 8]).reshape(-1, 3)",
+        "np.array([2, 0, 4, 0, 8, 8]).reshape(2, -1)",
         "board:\n  - [2, 0, 4]\n  - [0, 8, 8]",
         "2x3\n2 0 4 0 8 8",
         "{\"board\": [2, 0, 4, 0, 8, 8], \"width\": 3}",
-        "np.array([2, 0, 4, 0, 8, 8]).reshape(-1, 3)",
-        "np.array([2, 0, 4, 0, 8, 8]).reshape(2, -1)",
+        "[2, 0, 4\n 0, 8, 8]",
+        "([2, 0, 4], [0, 8, 8])",
+        "([[2, 0, 4], [0, 8, 8]], 12, True)",
+        "np.array([[2, 0, 4], [0, 8, 8]], np.int32).tolist()",
+        "Input: board = [[2, 0, 4], [0, 8, 8]], way = left",
+        "`Board::from_rows([[2, 0, 4], [0, 8, 8]])`",
+        "np.matrix([[np.int64(2), 0, 4], [None, Some(8), 8]], dtype=object)",
+        "Game(score=4, board=[[2, 0, 4], [0, 8, 8]], at=time(1, 2, 3))",
     ] {
         assert_eq!(one(text, Options::default(), WHOLE).as_ref(), Ok(&board), "{text}");
+    }
+}
+
+#[test]
+fn a_list_in_code_that_is_not_understood_is_refused() {
+    for text in [
+        "matrix(c(2, 0, 0, 8, 4, 8), nrow=2)",
+        "matrix(list(2, 0, 0, 8, 4, 8), nrow=2)",
+        "matrix(0, 4, 4)",
+        "np.array(B).T",
+        "np.array(np.array(B).T)",
+        "{\"board\": np.array(B).T, \"score\": 4}",
+        "{\"board\": np.rot90(B), \"last\": B}",
+        "np.array(B).reshape(3, 2)",
+        "np.array([2, 0, 4, 0, 8, 8]).reshape(3, 2).T",
+        "np.array([2, 0, 4, 0, 8, 8]).reshape(3, 2, order='F')",
+        "np.flip(B, axis=0)",
+        "list(zip(*B))",
+        "B[::-1]",
+        "B[0]",
+        "B * 2",
+        "B + [[2, 2, 0]]",
+        "np.array(B).dot([1, 2, 4])",
+        "cbind(c(2, 0, 4), c(0, 8, 8))",
+        "A = [2 0 4; 0 8 8]'",
+        "[np.zeros(4), np.zeros(4), np.zeros(4)]",
+        "[[2, 0], [0, 4], [{\"value\": 2}, {\"value\": 4}]]",
+    ] {
+        let text = text.replace('B', "[[2, 0, 4], [0, 8, 8]]");
+        let error = one(&text, Options::default(), WHOLE).expect_err(&text);
+        assert!(error.contains("cannot tell"), "{text}: {error}");
     }
 }

@@ -10,13 +10,16 @@ use std::str::FromStr;
 
 use super::reader::MAX_SIDE;
 use super::{Board, tile};
-use crate::grid::block::{self, Block, UNWRITTEN};
+use crate::grid::block::{self, Block, UNWRITTEN, is_vacant};
 use crate::grid::{self, Grid, Item, Kind, Row, Scanner, Style};
 use crate::system::memory::has_room_for;
 use crate::text::{Error, Result, quote};
 
 /// The keys under which an object usually keeps its board.
 const BOARD_KEYS: [&str; 6] = ["board:", "grid:", "tiles:", "cells:", "matrix:", "state:"];
+
+/// Even a table with tall cells takes fewer lines than this.
+const MAX_LINES_OF_A_SQUARE: usize = 100;
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -36,7 +39,7 @@ pub fn read_board(
     let mut boards = Squares { sides: None, ..Squares::new(source, options, 1..=1) };
     let mut board = boards.next(&mut note)?.expect("an input without a board is an error");
     while let Some(next) = boards.next(&mut note)? {
-        if !boards.is_step {
+        if !boards.above.is_step {
             return Err(boards.fault("expected one board, but a second begins here".to_owned()));
         }
         board = next;
@@ -69,77 +72,63 @@ pub struct Squares<R> {
     /// The sides of the squares that are taken. With none, any rectangle is.
     sides: Option<RangeInclusive<usize>>,
     /// The boards of a list that are still to be given out.
-    listed: VecDeque<Grid>,
+    listed: VecDeque<Vec<Row>>,
     /// The first line of the last board, or 0 before any.
     line: u64,
-    /// The last board is one of those that `move --steps` prints.
+    above: Above,
+}
+
+/// What the lines above a board have said of it.
+#[derive(Default)]
+struct Above {
+    /// The board is one of those that `move --steps` prints.
     is_step: bool,
-    /// The last board was a spreadsheet with `0` in its empty cells. So blank places in the next
-    /// board are padding too, even if that board has no `0` to show it.
-    is_sheet_of_zeros: bool,
-    /// The rows and columns that a line such as `4x4` has stated for the next board.
-    stated_size: Option<(usize, usize)>,
-    /// The last rule above or in the next board.
+    /// The rows and columns of a line such as `4x4`.
+    size: Option<(usize, usize)>,
+    /// The last rule above or in the board.
     rule: Option<Row>,
 }
 
 impl<R: Read> Squares<R> {
     pub fn new(source: R, options: Options, sides: RangeInclusive<usize>) -> Self {
-        Self {
-            scanner: Scanner::new(source),
-            options,
-            sides: Some(sides),
-            listed: VecDeque::new(),
-            line: 0,
-            is_step: false,
-            is_sheet_of_zeros: false,
-            stated_size: None,
-            rule: None,
-        }
+        let (scanner, listed) = (Scanner::new(source), VecDeque::new());
+        Self { scanner, options, sides: Some(sides), listed, line: 0, above: Above::default() }
     }
 
     /// The next board. A square whose cells are all written is returned without waiting for the
     /// line below it. `note` hears of the lines that are skipped.
     pub fn next(&mut self, mut note: impl FnMut(String)) -> Result<Option<Board>> {
-        self.rule = None;
-        self.is_step = false;
+        self.above = Above::default();
         loop {
-            if let Some(grid) = self.listed.pop_front() {
+            if let Some(rows) = self.listed.pop_front() {
                 // Each row's text is freed as its cells are read, which leaves room for them.
                 let mut block = Block::default();
-                for row in grid.rows {
+                for row in rows {
                     let cells = self.cells(&row)?;
                     block.push(row, cells, false);
                 }
-                // Four tiles on a line are a first row, but a key's value cannot go on.
-                return self.board(block, grid.label.ends_with(':')).map(Some);
+                return self.board(block, true).map(Some);
             }
             match self.scanner.next()? {
                 None if self.line == 0 => return Err(Error::invalid("the input holds no board")),
                 None => return Ok(None),
-                Some(Item::Grids(grids)) => {
-                    self.is_step = grids.iter().any(|grid| grid.label == "legal:");
-                    self.listed = self.boards_among(grids)?;
-                }
-                Some(Item::Line(row))
-                    if self.is_sheet_of_zeros && row.written().next().is_none() => {}
+                Some(Item::Grids(grids)) => self.pick_boards(grids)?,
                 Some(Item::Line(row)) if row.kind == Kind::Cells && !self.is_title(&row)? => {
                     let block = self.read_block(row)?;
                     if self.line == 0 && block.rows.len() == 1 && self.is_complete(&block) {
                         note("took each line as a whole board".to_owned());
                     }
-                    // A spreadsheet's blank rows between boards are padding, unless they make a square.
-                    if block.first().style == Style::Table
-                        || block::is_square(&block.rows)
-                        || !block.rows.iter().all(|row| block::is_vacant(row))
+                    // A spreadsheet's blank rows between boards are padding.
+                    if block.first.style == Style::Table
+                        || !block.rows.iter().all(|row| is_vacant(row))
                     {
                         return self.board(block, false).map(Some);
                     }
                 }
                 Some(Item::Line(line)) => {
-                    self.is_step |= line.text.starts_with("Move #");
+                    self.above.is_step |= line.text.starts_with("Move #");
                     self.scanner.note_on(&line).into_iter().for_each(&mut note);
-                    self.rule = (line.kind == Kind::Rule).then_some(line);
+                    self.above.rule = (line.kind == Kind::Rule).then_some(line);
                 }
             }
         }
@@ -148,30 +137,29 @@ impl<R: Read> Squares<R> {
     /// Whether `row` is a size such as `4x4` or `(4, 4)`, or the game's name. The last two are rows
     /// if another like them follows.
     fn is_title(&mut self, row: &Row) -> Result<bool> {
-        let is_pair = row.style == Style::List('(') && row.cells().count() == 2;
-        if !is_pair && row.only_cell() != Some("2048") {
-            let size = row.only_cell().and_then(grid::size);
-            self.stated_size = size.or(self.stated_size);
-            return Ok(size.is_some());
+        if let Some(size) = row.only_cell().and_then(grid::size) {
+            self.above.size = Some(size);
+            return Ok(true);
+        }
+        let width = row.cells().count();
+        if row.only_cell() != Some("2048") && (row.style, width) != (Style::List('('), 2) {
+            return Ok(false);
         }
         let Some(item) = self.scanner.next()? else { return Ok(self.line > 0) };
-        let is_row = matches!(&item, Item::Line(next) if next.kind == Kind::Cells
-            && next.style == row.style
-            && (is_pair || next.only_cell().is_some()));
+        let is_row = matches!(&item, Item::Line(next)
+            if (next.kind, next.style, next.cells().count()) == (Kind::Cells, row.style, width));
         self.scanner.ahead.push_front(item);
         Ok(!is_row)
     }
 
-    /// Reads the rows from `first` on. They end at words, at a row with another style or label, or at
+    /// Reads the rows from `first` on. They end at words, at a row with another style, or at
     /// more blank lines or rules than stand between the first two rows. A square may end sooner.
     fn read_block(&mut self, first: Row) -> Result<Block> {
-        let style = first.style;
         let mut block = Block::default();
-        block.has_zeros = self.is_sheet_of_zeros && style == Style::Sheet;
         let cells = self.cells(&first)?;
         // A first row with every cell written gives a square's side, so no gap ends that square.
         let has_side = self.sides.is_some() && !cells.contains(&UNWRITTEN);
-        block.push(first, cells, self.rule.is_some());
+        block.push(first, cells, self.above.rule.is_some());
         let (mut blank_lines, mut rules) = (0, 0);
         let (mut most_blank_lines, mut most_rules) = (u64::MAX, u64::MAX);
         while !self.is_complete(&block)
@@ -180,22 +168,24 @@ impl<R: Read> Squares<R> {
             && let Some(item) = self.scanner.next()?
         {
             match item {
-                Item::Line(row) if row.kind == Kind::Cells && are_alike(&row, block.first()) => {
+                Item::Line(row)
+                    if row.kind == Kind::Cells && are_alike(row.style, block.first.style) =>
+                {
                     if block.rows.len() == 1 {
                         // A table's cells may be several lines high, with a rule below each row.
-                        most_rules = rules.max((style == Style::Table).into());
+                        most_rules = rules.max((row.style == Style::Table).into());
                         most_blank_lines = blank_lines;
                     }
                     let cells = self.cells(&row)?;
                     block.push(row, cells, rules > 0);
                     (blank_lines, rules) = (0, 0);
                 }
-                Item::Line(line) if line.kind == Kind::Blank => blank_lines += 1,
+                Item::Line(Row { kind: Kind::Blank, .. }) => blank_lines += 1,
+                Item::Line(Row { kind: Kind::Comment, .. }) => {}
                 Item::Line(line) if line.kind == Kind::Rule => {
                     rules += 1;
-                    self.rule = Some(line);
+                    self.above.rule = Some(line);
                 }
-                Item::Line(line) if line.kind == Kind::Comment => {}
                 item => {
                     self.scanner.ahead.push_front(item);
                     break;
@@ -203,7 +193,7 @@ impl<R: Read> Squares<R> {
             }
         }
         if block.rows.len() == 2 && most_blank_lines > 0 && block.rows[0].len() > 2 {
-            return Err(block.first().error(
+            return Err(block.first.error(
                 "this row and the next may be one board, or two boards of one row; remove the blank \
                  line between them, or one of them",
             ));
@@ -219,50 +209,54 @@ impl<R: Read> Squares<R> {
     /// Whether `block` is all of a board, or already too much, whatever the next line is.
     fn is_complete(&self, block: &Block) -> bool {
         let Some(longest) = self.longest_row() else { return block.rows.len() > MAX_SIDE };
-        // Even a table with tall cells takes fewer lines than this.
-        const MAX_LINES: usize = 100;
-        let places = block.rows[0].len();
         block::written_columns(&block.rows[0]).count() > longest
-            || block.first().style == Style::Sheet && !block.has_zeros && places > longest + 1
-            || block.rows.len() == MAX_LINES
+            || block.first.style == Style::Sheet
+                && !block.has_zeros
+                && block.rows[0].len() > longest + 1
+            || block.rows.len() == MAX_LINES_OF_A_SQUARE
             || block.is_whole_square()
     }
 
-    /// Picks the boards: the lists under a usual key, or else the nested ones, or else the long ones.
-    fn boards_among(&self, mut grids: Vec<Grid>) -> Result<VecDeque<Grid>> {
-        if let Some(grid) = grid::placed_tiles(&grids)? {
-            return Ok([grid].into());
+    /// Lists the boards among the `grids` of a statement: those under a usual key, or else the nested
+    /// ones, or else the long ones.
+    fn pick_boards(&mut self, mut grids: Vec<Grid>) -> Result<()> {
+        if grids.iter().any(|grid| grid.label.ends_with("position:x:")) {
+            let fault = "each tile needs a `value` and a `position` of its own within `size`";
+            let rows = placed_tiles(&grids).ok_or_else(|| grids[0].rows[0].error(fault))?;
+            self.listed.push_back(rows);
+            return Ok(());
         }
+        self.above.is_step = grids.iter().any(|grid| grid.label == "moved:");
         let best = grids.iter().map(likeness_to_board).max();
         grids.retain(|grid| Some(likeness_to_board(grid)) == best);
+        let one = &grids[0].rows[0];
+        if best < Some([false, true, false]) && grids[0].label.ends_with(':') {
+            return Err(one.error("these brackets hold no board"));
+        }
         if let Some(other) = grids.iter().find(|grid| grid.label != grids[0].label) {
-            let (one, other) = (&grids[0].rows[0], &other.rows[0]);
             return Err(one.error(format!(
-                "the board may be the list that starts with {one}, or the one that starts with \
-                 {other}; paste only one"
+                "the board may be the list that starts with {one}, or the one that starts with {}; \
+                 paste only one",
+                other.rows[0]
             )));
         }
-        let mut boards = VecDeque::new();
         for grid in grids {
             let length = grid.rows[0].cells().count();
             let is_square = grid.rows.len() == length && self.options.width.is_none();
-            if !is_square && self.longest_row().is_some_and(|longest| length > longest) {
-                boards.extend(grid.into_flat_grids());
-            } else {
-                boards.push_back(grid);
-            }
+            let are_flat = !is_square && self.longest_row().is_some_and(|longest| length > longest);
+            self.listed.extend(grid.into_boards(are_flat)?);
         }
-        Ok(boards)
+        Ok(())
     }
 
     /// The exponents of a row's tiles.
     fn cells(&self, row: &Row) -> Result<Vec<u8>> {
         let takes_digits = self.options.width.map_or(self.sides.is_some(), |width| width > 1);
-        if takes_digits && let Some(digits) = row.digits() {
-            return digits.iter().map(|digit| self.exponent(row, digit)).collect();
-        }
-        let has_leading_zero = |cell: &str| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
-        if self.options.width.is_none() && row.only_cell().is_some_and(has_leading_zero) {
+        let digits = row.digits().filter(|_| takes_digits);
+        let row = digits.as_ref().unwrap_or(row);
+        if self.options.width.is_none()
+            && let Some([b'0', b'0'..=b'9', ..]) = row.only_cell().map(str::as_bytes)
+        {
             return Err(row.error(format!(
                 "{row} may be one number or a row of digits; give `--width 1` for numbers, or the \
                  width of a row for digits"
@@ -289,64 +283,51 @@ impl<R: Read> Squares<R> {
             return Ok(exponent);
         }
         let advice = match number {
-            _ if self.options.exponents => format!("an exponent goes from 0 to {largest}"),
-            Some(1..20) => "if the board has 1, 2, 3 for 2, 4, 8, give `--exponents`, and remove \
-                            any thousands separators or numbers of rows and columns"
-                .to_owned(),
-            Some(number) if number > 1 << largest => format!("the limit is 2^{largest}"),
-            _ if row.only_cell().is_some() => "if each digit is a cell, give `--width`".to_owned(),
-            _ => "write each tile alone, as a plain number".to_owned(),
+            _ if self.options.exponents => &format!("an exponent goes from 0 to {largest}"),
+            Some(1..20) => {
+                "if the board has 1, 2, 3 for 2, 4, 8, give `--exponents`, and remove any thousands \
+                 separators or numbers of rows and columns"
+            }
+            Some(number) if number > 1 << largest => &format!("the limit is 2^{largest}"),
+            _ if row.only_cell().is_some() => "if each digit is a cell, give `--width`",
+            _ => "write each tile alone, as a plain number",
         };
         let (expected, found) = (tile::EXPECTED, quote(cell.as_bytes()));
         Err(row.error(format!("expected a tile ({expected}), found {found}; {advice}")))
     }
 
-    /// Makes a board of `block`, if it has a shape that the options and the command allow. A single
-    /// row is folded, but one of four tiles only if it `is_whole`.
-    fn board(&mut self, block: Block, is_whole: bool) -> Result<Board> {
-        self.line = block.first().line;
-        self.is_sheet_of_zeros = block.first().style == Style::Sheet && block.has_zeros;
+    /// Makes a board of `block`, if it has a shape that the options and the command allow.
+    fn board(&mut self, block: Block, is_listed: bool) -> Result<Board> {
+        self.line = block.first.line;
         // The rows without padding, another reading of them and the board itself are each a copy.
-        let copies = if block.rows[0].contains(&UNWRITTEN) { 3 } else { 1 };
+        let copies = if block.rows.iter().any(|row| row.contains(&UNWRITTEN)) { 3 } else { 1 };
         if !has_room_for(copies * block.rows.iter().map(Vec::len).sum::<usize>()) {
             return Err(Error::out_of_memory("the board"));
         }
-        let has_bars = block.first().text.contains('|');
+        let has_bars = block.first.text.contains('|');
         let rows = block.into_rows(self.options.width)?;
-        let (mut width, side) = (rows[0].len(), rows[0].len().isqrt());
-        let may_be_square = side * side == width && (side > 2 || is_whole && self.sides.is_some());
-        let stated_size = self.stated_size.take();
-        match self.options.width.or(stated_size.map(|(_, columns)| columns)) {
-            _ if rows.len() > 1 => {}
-            Some(given) if width.is_multiple_of(given) => width = given,
-            None if may_be_square && self.sides.is_some() => width = side,
-            None if may_be_square => {
-                return Err(self.fault(format!(
-                    "the {width} tiles may be one row, or {side} rows of {side}; give `--width \
-                     {width}` or `--width {side}`"
-                )));
-            }
-            _ => {}
-        }
+        let width = if let [row] = &rows[..] {
+            self.width_of_flat(row.len(), is_listed)?
+        } else {
+            rows[0].len()
+        };
         let mut cells = rows.concat();
         let height = cells.len().checked_div(width).unwrap_or(0);
         // `----` beside rows of four may be a row of empty cells, unless the board is whole without it.
-        if let Some(rule) = self.rule.as_ref().filter(|_| height != width && !has_bars)
+        if let Some(rule) = self.above.rule.as_ref().filter(|_| height != width && !has_bars)
             && rule
                 .only_cell()
                 .is_some_and(|signs| signs.len() == width && grid::is_cell(&signs[..1]))
         {
             return Err(rule.doubtful_row());
         }
-        let expected = match (self.options.width, &self.sides) {
-            (Some(given), _) if given != width => format!("rows of `--width {given}`"),
+        let expected = match (self.options.width, self.above.size, &self.sides) {
+            (Some(given), ..) if given != width => format!("rows of `--width {given}`"),
             // Some people write the columns first.
-            _ if stated_size
-                .is_some_and(|size| size != (height, width) && size != (width, height)) =>
-            {
+            (_, Some(size), _) if size != (height, width) && size != (width, height) => {
                 "the size that stands above the board".to_owned()
             }
-            (_, Some(sides)) if height != width || !sides.contains(&width) => {
+            (.., Some(sides)) if height != width || !sides.contains(&width) => {
                 format!("a square board of side {} to {}", sides.start(), sides.end())
             }
             _ if height == 0 || width.max(height) > MAX_SIDE => {
@@ -362,21 +343,55 @@ impl<R: Read> Squares<R> {
         Err(self.fault(format!("expected {expected}, found {}", block::shape(height, width))))
     }
 
+    /// The width of a board whose `count` tiles are all in one row. Four tiles on a line are a first
+    /// row, but no other row can follow a board that `is_listed` in an object.
+    fn width_of_flat(&self, count: usize, is_listed: bool) -> Result<usize> {
+        let side = count.isqrt();
+        match self.options.width.or(self.above.size.map(|(_, columns)| columns)) {
+            Some(given) if count.is_multiple_of(given) => Ok(given),
+            None if side * side == count && self.sides.is_some() && (side > 2 || is_listed) => Ok(side),
+            None if side * side == count && side > 2 => Err(self.fault(format!(
+                "the {count} tiles may be one row, or {side} rows of {side}; give `--width {count}` \
+                 or `--width {side}`"
+            ))),
+            _ => Ok(count),
+        }
+    }
+
     fn fault(&self, message: String) -> Error {
         Error::invalid(message).on_line(self.line)
     }
 }
 
-/// Whether two rows may be of one board. Spaces, commas and tabs may be mixed, and labels may differ
-/// in their numbers, as `Row 0:` and `Row 1:` do. `before:` and `after:` label two boards.
-fn are_alike(one: &Row, other: &Row) -> bool {
-    let is_plain = |row: &Row| matches!(row.style, Style::Spaced | Style::Sheet);
-    (one.style == other.style || is_plain(one) && is_plain(other))
-        && one.label.matches(char::is_alphabetic).eq(other.label.matches(char::is_alphabetic))
+/// Whether two rows may be of one board. Spaces, commas and tabs may be mixed.
+fn are_alike(one: Style, other: Style) -> bool {
+    one == other
+        || matches!((one, other), (Style::Spaced | Style::Sheet, Style::Spaced | Style::Sheet))
 }
 
 /// Ranks the grids of an object. An earlier property counts for more than all later ones.
-fn likeness_to_board(grid: &Grid) -> [bool; 4] {
+fn likeness_to_board(grid: &Grid) -> [bool; 3] {
     let has_key = BOARD_KEYS.iter().any(|key| grid.label.ends_with(key));
-    [!grid.is_short(), grid.numbers() > 1, has_key, grid.rows.len() > 1]
+    [!grid.is_short(), has_key, grid.rows.len() > 1]
+}
+
+/// The rows of the original game's saved state, whose tiles each have an `x`, a `y` and a `value`.
+fn placed_tiles(grids: &[Grid]) -> Option<Vec<Row>> {
+    let side = usize::from(values(grids, "size:").first()?.parse::<u8>().ok()?);
+    let [xs, ys, tiles] =
+        ["*position:x:", "*position:y:", "cells:*value:"].map(|key| values(grids, key));
+    let mut cells = vec![vec!["0"; side]; side];
+    for (index, tile) in tiles.iter().enumerate() {
+        let (x, y): (usize, usize) = (xs.get(index)?.parse().ok()?, ys.get(index)?.parse().ok()?);
+        *cells.get_mut(y)?.get_mut(x).filter(|cell| **cell == "0")? = tile;
+    }
+    let line = grids[0].rows[0].line;
+    let rows = cells.iter().map(|row| Row::split(line, &row.join(" ")));
+    (!tiles.is_empty() && xs.len() == tiles.len()).then(|| rows.collect())
+}
+
+/// The plain values of the keys that end with `key`.
+fn values<'a>(grids: &'a [Grid], key: &str) -> Vec<&'a str> {
+    let named = grids.iter().filter(|grid| grid.label.ends_with(key));
+    named.filter_map(|grid| grid.rows[0].only_cell()).collect()
 }

@@ -7,23 +7,29 @@
 //! 7 5 8
 //! ```
 //!
-//! [`crate::grid`] cuts the text into rows, [`pieces`] says what each line means here, and
-//! [`boards`] finds the boards. This file counts them, and gives each its goal.
+//! [`crate::grid`] cuts the text into rows, [`lines`] says what each line means here, and [`readings`]
+//! finds the boards. This file counts them, and gives each its goal.
 
-mod boards;
-mod pieces;
+mod draft;
+mod lines;
+mod readings;
 #[cfg(test)]
 mod tests;
-mod tiles;
 
+use std::collections::VecDeque;
 use std::io::Read;
+use std::mem;
 
 use super::goal::{Goal, GoalChoice};
 use super::puzzle::{Puzzle, Shape, Task};
 use crate::batch::Count;
 use crate::text::{Error, Result};
-use boards::{Board, Boards};
-use pieces::{Pieces, Role};
+use draft::Draft;
+use lines::{Lines, Role};
+use readings::Board;
+
+/// A file on disk is read this many puzzles ahead of the answers, which takes about 5 MB.
+const READ_AHEAD: usize = 10_000;
 
 /// What a problem says about its files.
 #[derive(Clone, Copy)]
@@ -46,44 +52,59 @@ impl Rules {
 
 /// The puzzles of a file, one after another.
 pub struct Puzzles<R> {
-    boards: Boards<R>,
+    lines: Lines<R>,
     rules: Rules,
     /// Whether a file of a one-case problem may hold several samples.
     pub allows_samples: bool,
+    /// No program waits for an answer before it writes more of a file on disk. So such a file is read
+    /// ahead, and a goal that comes too late stops the run before any answer to another goal.
+    pub is_on_disk: bool,
     /// The text is a list of counterexamples, in which each board may have a count above it.
     is_list: bool,
     total: Option<u64>,
-    /// The line of the number at the top, while that may be the first board's side.
-    side_line: Option<u64>,
+    /// The line of the number at the top, while that may be the first board's side or row.
+    top_line: Option<u64>,
+    /// The puzzles that are read but not yet given out, each with its first line.
+    tasks: VecDeque<(Task, u64)>,
     done: u64,
-    /// The line of the last puzzle.
     line: u64,
+    /// Whether the input goes on, or the error that has ended it.
+    has_more: Result<bool>,
+    /// No more puzzles will be added to the `tasks`.
+    has_ended: bool,
+    /// The last board, if it is a start whose goal may follow, or a goal whose boards must follow.
+    waiting: Option<Board>,
     /// The goal that the file has stated for the boards below it.
     stated_goal: Option<Puzzle>,
     /// Each board of the file needs a goal of its own.
     is_paired: bool,
-    parities: Parities,
-    note: Box<dyn FnMut(String) + Send>,
+    /// While no board can reach its goal, these are the goals that all can reach.
+    other_goals: Option<Vec<Goal>>,
 }
 
 impl<R: Read> Puzzles<R> {
-    /// Reads up to the first board. `note` hears of text that is skipped.
+    /// `note` hears of text that is skipped.
     pub fn open(source: R, rules: Rules, note: impl FnMut(String) + Send + 'static) -> Self {
-        let mut boards = Boards::new(Pieces::new(source, rules.goal), rules.shape);
-        let top = if rules.count == Count::First { boards.read_count() } else { None };
+        let mut lines = Lines::new(source, rules.goal, Box::new(note));
+        lines.readings.only_shape = rules.shape;
+        lines.readings.takes_count = rules.count == Count::First;
         Self {
-            boards,
+            lines,
             rules,
             allows_samples: false,
+            is_on_disk: false,
             is_list: false,
-            total: if rules.count == Count::One { Some(1) } else { top.map(|(count, _)| count) },
-            side_line: top.map(|(_, line)| line).filter(|_| rules.shape.is_none()),
+            total: (rules.count == Count::One).then_some(1),
+            top_line: None,
+            tasks: VecDeque::new(),
             done: 0,
             line: 0,
+            has_more: Ok(true),
+            has_ended: false,
+            waiting: None,
             stated_goal: None,
             is_paired: rules.goal == Some(GoalChoice::Paired),
-            parities: Parities::default(),
-            note: Box::new(note),
+            other_goals: rules.shape.is_none().then(|| Goal::ALL.into()),
         }
     }
 
@@ -95,174 +116,207 @@ impl<R: Read> Puzzles<R> {
     }
 
     /// Takes any number of boards, whatever the counts above them say.
-    pub fn into_list(self) -> Self {
-        Self { is_list: true, total: None, side_line: None, ..self.with_chosen_goal_only() }
+    pub fn into_list(mut self) -> Self {
+        self.lines.readings.takes_more_counts = self.rules.count == Count::First;
+        Self { is_list: true, total: None, ..self.with_chosen_goal_only() }
     }
 
-    /// How many puzzles the file says that it has.
-    pub fn total(&self) -> Option<u64> {
+    /// How many puzzles the file says that it has. This reads up to the first row.
+    pub fn total(&mut self) -> Option<u64> {
+        while self.lines.readings.takes_count && !self.is_list && matches!(self.has_more, Ok(true))
+        {
+            self.has_more = self.lines.read();
+            (self.total, self.top_line) = self.lines.readings.count.unzip();
+        }
         self.total
     }
 
-    /// The first line of the puzzle that was read last.
+    /// The first line of the puzzle that was given out last.
     pub fn line(&self) -> u64 {
         self.line
     }
 
     /// The next board with its goal, or `None` after the last.
     pub fn next(&mut self) -> Result<Option<Task>> {
-        let task = match self.read_task() {
-            Err(error) if self.is_list || self.rules.count == Count::One => return Err(error),
-            Err(error) if self.total == Some(self.done) => return Err(error),
-            Err(error) => return Err(error.in_case(self.done + 1, self.total)),
-            Ok(task) => task,
-        };
-        self.boards.pieces.notes.drain(..).for_each(&mut self.note);
-        let may_choose_goal =
-            self.rules.shape.is_none() && !self.is_paired && self.stated_goal.is_none();
-        if let Some(task) = &task {
-            self.done += 1;
-            self.parities.add(task);
-        } else if may_choose_goal
-            && let Some(advice) = self.parities.advice(self.rules.goal.unwrap_or_default())
-        {
-            (self.note)(advice);
+        self.total();
+        while !self.has_ended && self.tasks.len() < if self.is_on_disk { READ_AHEAD } else { 1 } {
+            if let Err(error) = self.step() {
+                // The answers before a fault stand, unless the fault may be about their goal.
+                if self.lines.has_seen_goal && !self.is_paired && self.stated_goal.is_none() {
+                    self.tasks.clear();
+                }
+                let is_in_case = !self.is_list
+                    && self.rules.count != Count::One
+                    && self.total != Some(self.done);
+                self.has_more =
+                    Err(if is_in_case { error.in_case(self.done + 1, self.total) } else { error });
+                self.has_ended = true;
+            }
         }
-        Ok(task)
+        let Some((task, line)) = self.tasks.pop_front() else {
+            return mem::replace(&mut self.has_more, Ok(false)).and(Ok(None));
+        };
+        self.line = line;
+        Ok(Some(task))
     }
 
-    fn read_task(&mut self) -> Result<Option<Task>> {
-        let may_have_count = self.is_list && self.rules.count == Count::First && self.done > 0;
-        let count = if may_have_count { self.boards.read_count() } else { None };
-        let mut next = self.boards.next()?;
-        if let (Some((_, line)), None) = (count, &next) {
-            return Err(Error::invalid("no case follows this number").on_line(line));
+    /// Takes a board that is ready, or else reads on, or else ends the file.
+    fn step(&mut self) -> Result<()> {
+        if let Some(board) = self.lines.readings.ready.pop_front() {
+            return self.add_board(board);
         }
-        self.choose_count_or_side(next.as_ref());
-        while let Some(goal) = next.take_if(|board| board.role == Role::Goal) {
-            next = self.read_below_goal(&goal)?;
+        match mem::replace(&mut self.has_more, Ok(false)) {
+            Ok(true) => self.has_more = self.lines.read(),
+            Ok(false) => self.end()?,
+            Err(error) if self.is_paired || self.lines.has_seen_goal => return Err(error),
+            Err(error) => return self.end_waiting().and(Err(error)),
         }
-        self.check_count(next.as_ref())?;
-        let Some(Board { puzzle: start, line, role, own_goal, .. }) = next else { return Ok(None) };
-        self.line = line;
-        // Only the first board waits for a goal, and only if it has a heading. A program that sends
-        // bare boards through a pipe may be waiting for the answer.
-        self.is_paired |= self.stated_goal.is_none()
-            && (own_goal.is_some()
-                || self.done == 0 && self.boards.goal_follows(role == Role::Start));
-        let goal = match own_goal.or(self.stated_goal) {
-            Some(goal) => self.checked(goal, line)?,
-            None if self.is_paired => self.read_next_as_goal(line)?,
-            None => self.chosen_goal(start.shape()),
-        };
-        if start.shape() != goal.shape() {
-            let message =
-                format!("the board is {}, but its goal is {}", start.shape(), goal.shape());
-            return Err(Error::invalid(message).on_line(line));
+        Ok(())
+    }
+
+    fn add_board(&mut self, board: Board) -> Result<()> {
+        let Draft { role, line, own_goal, .. } = board.draft;
+        let is_goal =
+            role == Role::Goal || self.rules.goal == Some(GoalChoice::Paired) && own_goal.is_none();
+        match self.waiting.take() {
+            Some(start) if start.draft.role != Role::Goal && is_goal => {
+                self.is_paired = true;
+                return self.add_task(&start, self.checked(board.puzzle, line)?);
+            }
+            Some(goal) if goal.draft.role == Role::Goal && role != Role::Goal => {}
+            other => {
+                self.waiting = other;
+                self.end_waiting()?;
+            }
         }
-        let task = Task { start, goal };
+        if role == Role::Goal {
+            return self.add_goal_above(board);
+        }
+        self.choose_count_or_side(Some(&board));
+        self.check_count(&board)?;
+        self.is_paired |= self.stated_goal.is_none() && own_goal.is_some();
+        // Only the first board waits for a goal, and only if it has a heading or a goal is in sight. A
+        // program that sends bare boards through a pipe may be waiting for the answer.
+        let may_have_goal = self.done == 0 && (role == Role::Start || self.lines.has_seen_goal);
+        match own_goal.or(self.stated_goal) {
+            Some(goal) => self.add_task(&board, self.checked(goal, line)?)?,
+            None if self.is_paired || may_have_goal => self.waiting = Some(board),
+            None => self.add_task(&board, self.chosen_goal(board.puzzle.shape()))?,
+        }
+        Ok(())
+    }
+
+    /// Gives up on what the waiting board has waited for.
+    fn end_waiting(&mut self) -> Result<()> {
+        match self.waiting.take() {
+            Some(goal) if goal.draft.role == Role::Goal => {
+                Err(misplaced(&goal, "this goal has no board"))
+            }
+            Some(start) if self.is_paired => {
+                Err(start.error("this board is not followed by its goal"))
+            }
+            Some(start) => self.add_task(&start, self.chosen_goal(start.puzzle.shape())),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes `goal` for the boards below it. If boards above it have had another, it is refused.
+    fn add_goal_above(&mut self, goal: Board) -> Result<()> {
+        if self.done == 0 || self.stated_goal.is_some() {
+            self.stated_goal = Some(self.checked(goal.puzzle, goal.draft.line)?);
+            self.waiting = Some(goal);
+        } else if self.is_paired || goal.puzzle != self.chosen_goal(goal.puzzle.shape()) {
+            return Err(misplaced(&goal, "this goal comes too late for the boards above it"));
+        } else {
+            // It only confirms the goal that was used.
+            self.lines.has_seen_goal = false;
+        }
+        Ok(())
+    }
+
+    fn add_task(&mut self, start: &Board, goal: Puzzle) -> Result<()> {
+        let (task, shape) = (Task { start: start.puzzle, goal }, start.puzzle.shape());
+        if shape != goal.shape() {
+            return Err(
+                start.error(format!("the board is {shape}, but its goal is {}", goal.shape()))
+            );
+        }
         if self.rules.must_be_solvable && !task.is_solvable() {
-            let message = "no moves solve this puzzle, and the problem has no answer for that";
-            return Err(Error::invalid(message).on_line(line));
+            return Err(
+                start.error("no moves solve this puzzle, and the problem has no answer for that")
+            );
         }
-        Ok(Some(task))
+        self.other_goals.take_if(|_| task.is_solvable());
+        if let Some(goals) = &mut self.other_goals {
+            goals.retain(|goal| goal.is_reachable_from(&task.start));
+        }
+        self.tasks.push_back((task, start.draft.line));
+        self.done += 1;
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<()> {
+        self.end_waiting()?;
+        self.choose_count_or_side(None);
+        let last_line = self.lines.scanner.line;
+        if let Some((_, line)) = self.lines.readings.count.filter(|_| self.is_list) {
+            return Err(Error::invalid("no case follows this number").on_line(line));
+        } else if last_line == 0 && !self.is_list {
+            return Err(Error::invalid("the input is empty"));
+        } else if self.done < self.total.unwrap_or((!self.is_list).into()) {
+            return Err(Error::early_end("before this case").on_line(last_line));
+        }
+        self.suggest_goals();
+        self.has_ended = true;
+        Ok(())
     }
 
     /// A number at the top is a side, and no count, if a board of that side follows it, and then the
     /// end of the file or another header. The boards are the same either way.
     fn choose_count_or_side(&mut self, next: Option<&Board>) {
-        let (Some(line), Some(side)) = (self.side_line, self.total) else { return };
-        if self.done == 0 {
-            let has_side = next.is_some_and(|board| {
-                let shape = board.puzzle.shape();
-                [shape.rows(), shape.columns()] == [side as usize; 2]
-                    && board.header_line.is_none_or(|header| header == line)
-            });
-            self.side_line = has_side.then_some(line);
-            return;
-        }
-        self.side_line = None;
+        let (Some(top_line), Some(side)) = (self.top_line.take(), self.total) else { return };
         let reason = match next {
-            None => "one board of that side is all that follows",
-            Some(board) if board.header_line.is_some() => "the next board has a header too",
-            Some(_) => return,
+            // The number was the board's first row, as `123` is above `406` and `758`.
+            Some(first) if first.draft.line == top_line => return self.total = None,
+            Some(first) if self.done == 0 => {
+                let has_side =
+                    Shape::new(side as usize, side as usize) == Some(first.puzzle.shape());
+                self.top_line = (has_side && !first.draft.has_header && self.rules.shape.is_none())
+                    .then_some(top_line);
+                return;
+            }
+            Some(second) if second.draft.has_header => "the next board has a header too",
+            None if self.done == 1 => "one board of that side is all that follows",
+            _ => return,
         };
         self.total = None;
-        (self.note)(format!("took the {side} at the top as the side, since {reason}"));
+        (self.lines.note)(format!("took the {side} at the top as the side, since {reason}"));
     }
 
-    /// Refuses a `next` board that the count does not allow, or the lack of one that it promises.
-    fn check_count(&mut self, next: Option<&Board>) -> Result<()> {
-        let last_line = self.boards.pieces.scanner.line;
-        let Some(board) = next else {
-            return match self.total {
-                Some(total) if self.done == total => Ok(()),
-                None if self.done > 0 || self.is_list => Ok(()),
-                _ if last_line == 0 => Err(Error::invalid("the input is empty")),
-                _ => Err(Error::early_end("before this case").on_line(last_line)),
-            };
-        };
-        let limit = match self.rules.count {
-            _ if self.total != Some(self.done) => return Ok(()),
-            Count::One if self.allows_samples && board.role > Role::Joined => {
+    /// Refuses a `board` that the count does not allow.
+    fn check_count(&mut self, board: &Board) -> Result<()> {
+        let one_case = "a file of this problem holds one case";
+        match self.rules.count {
+            _ if self.total != Some(self.done) => {}
+            Count::One if self.allows_samples && board.draft.role > Role::Joined => {
                 self.total = None;
-                let note = "a file of this problem holds one case, but more follow; answered each";
-                (self.note)(note.to_owned());
-                return Ok(());
+                (self.lines.note)(format!("{one_case}, but more follow; answered each"));
             }
-            Count::One => "a file of this problem holds one case".to_owned(),
-            _ => format!("T is {}", self.done),
-        };
-        Err(Error::invalid(format!("{limit}, but the input goes on")).on_line(board.line))
-    }
-
-    /// Takes `goal` for the boards below it, and returns the first of them.
-    fn read_below_goal(&mut self, goal: &Board) -> Result<Option<Board>> {
-        let fault = |cause: &str| {
-            let advice = "write it above its boards, or give `--goal paired` if each board is \
-                          followed by its goal";
-            Error::invalid(format!("{cause}; {advice}")).on_line(goal.line)
-        };
-        // Below boards that are already answered, a goal can only confirm the one that was used.
-        if self.done > 0 && self.stated_goal.is_none() {
-            if self.is_paired || goal.puzzle != self.chosen_goal(goal.puzzle.shape()) {
-                return Err(fault(
-                    "the answers so far are for another goal, as this one comes late",
-                ));
-            }
-            return self.boards.next();
+            Count::One => return Err(board.error(format!("{one_case}, but the input goes on"))),
+            _ => return Err(board.error(format!("T is {}, but the input goes on", self.done))),
         }
-        self.stated_goal = Some(self.checked(goal.puzzle, goal.line)?);
-        let below = self.boards.next()?.filter(|board| board.role != Role::Goal);
-        below.map(Some).ok_or_else(|| fault("this goal has no board"))
-    }
-
-    /// Reads the goal that follows the board on `line`.
-    fn read_next_as_goal(&mut self, line: u64) -> Result<Puzzle> {
-        let needs_name = self.rules.goal != Some(GoalChoice::Paired);
-        match self.boards.next()? {
-            Some(goal) if goal.role == Role::Goal || !needs_name && goal.own_goal.is_none() => {
-                self.checked(goal.puzzle, goal.line)
-            }
-            _ => Err(Error::invalid("this board is not followed by its goal").on_line(line)),
-        }
+        Ok(())
     }
 
     /// The goal of a board for which the file states none.
     fn chosen_goal(&self, shape: Shape) -> Puzzle {
-        match self.rules.goal {
-            Some(GoalChoice::Named(goal)) => goal.board(shape),
-            Some(GoalChoice::Board(goal)) => goal,
-            Some(GoalChoice::Paired) | None => Puzzle::solved(shape),
-        }
+        self.rules.goal.unwrap_or_default().board(shape).unwrap_or(Puzzle::solved(shape))
     }
 
     /// Returns the goal that is `stated` on `line`, unless the user or the problem has chosen another.
     fn checked(&self, stated: Puzzle, line: u64) -> Result<Puzzle> {
-        let chosen = self.chosen_goal(stated.shape());
-        if chosen == stated || matches!(self.rules.goal, Some(GoalChoice::Paired) | None) {
-            return Ok(stated);
-        }
+        let chosen = self.rules.goal.and_then(|goal| goal.board(stated.shape()));
+        let Some(chosen) = chosen.filter(|&chosen| chosen != stated) else { return Ok(stated) };
         let message = format!(
             "the file states the goal `{}`, but `--goal` or the problem has `{}`; make them agree",
             stated.on_one_line(),
@@ -270,59 +324,29 @@ impl<R: Read> Puzzles<R> {
         );
         Err(Error::invalid(message).on_line(line))
     }
-}
 
-/// Notices when no board of a file can reach its goal, but all can reach another.
-#[derive(Default)]
-struct Parities {
-    boards: u64,
-    is_any_solvable: bool,
-    /// How many boards can reach each of [`Goal::ALL`].
-    solvable_for: [u64; Goal::ALL.len()],
-    /// To suggest `--goal paired`, the boards are also taken two by two, as a start and its goal.
-    /// These are the start that still lacks its goal, and the number of pairs that can be solved.
-    unpaired: Option<Puzzle>,
-    solvable_pairs: u64,
-}
-
-impl Parities {
-    fn add(&mut self, task: &Task) {
-        self.boards += 1;
-        self.is_any_solvable = self.is_any_solvable || task.is_solvable();
-        if self.is_any_solvable {
+    /// Tells the user if no board can reach the goal, but all can reach another.
+    fn suggest_goals(&mut self) {
+        let Some(goals) =
+            self.other_goals.take().filter(|_| !self.is_paired && self.stated_goal.is_none())
+        else {
             return;
-        }
-        for goal in Goal::ALL {
-            self.solvable_for[goal as usize] += u64::from(goal.task(task.start).is_solvable());
-        }
-        match self.unpaired.take() {
-            None => self.unpaired = Some(task.start),
-            Some(start) => {
-                let pair = Task { start, goal: task.start };
-                self.solvable_pairs +=
-                    u64::from(start.shape() == pair.goal.shape() && pair.is_solvable());
-            }
-        }
-    }
-
-    fn advice(&self, chosen: GoalChoice) -> Option<String> {
-        if self.boards == 0 || self.is_any_solvable {
-            return None;
-        }
-        let mut options = Vec::new();
-        if 2 * self.solvable_pairs == self.boards {
-            options.push("`--goal paired` (if each is followed by its goal)".to_owned());
-        }
-        for goal in Goal::ALL {
-            if self.solvable_for[goal as usize] == self.boards {
-                options.push(format!("`--goal {}`", goal.name()));
-            }
-        }
-        let goal = match chosen {
-            GoalChoice::Named(goal) => format!("the goal {}", goal.name()),
-            _ => "the goal".to_owned(),
         };
-        let options = Some(options.join(" or ")).filter(|options| !options.is_empty())?;
-        Some(format!("no board can reach {goal}, but all can be solved with {options}"))
+        let mut options: Vec<String> =
+            goals.iter().map(|goal| format!("`--goal {}`", goal.name())).collect();
+        // Two boards that both cannot reach one goal can reach each other.
+        if self.done.is_multiple_of(2) {
+            options.insert(0, "`--goal paired` (if each is followed by its goal)".to_owned());
+        }
+        if self.done > 0 && !options.is_empty() {
+            (self.lines.note)(format!(
+                "no board can reach the goal, but all can be solved with {}",
+                options.join(" or ")
+            ));
+        }
     }
+}
+
+fn misplaced(goal: &Board, cause: &str) -> Error {
+    goal.error(format!("{cause}; write it above its boards, or give `--goal paired` if each board is followed by its goal"))
 }

@@ -187,6 +187,7 @@ fn a_board_that_begins_like_a_smaller_one_is_read_whole_or_refused() {
         // Cut short, or mistyped in the last row.
         ("1 2 3/4 5 6", "error"),
         ("1 2 3/4 5 6/7 8", "error"),
+        ("1 2/3 4/5 6 3", "error"),
         ("1 2 3/4 5 0/7 8 5", "error"),
         ("1 2 3 4 5 6 7 8 9/10 11 y 13 14 15 16 17 18", "error"),
         // A whole case before an error stays.
@@ -223,6 +224,9 @@ fn two_numbers_are_a_header_unless_they_are_a_row() {
         ("2,3,/1,4,5/2,3,0", "2x3"),
         ("1 2/3 4/2 5/1 2 3 4 5/6 7 8 9 0", "2x2 2x5"),
         ("12/30", "2x2"),
+        ("876/531/024", "3x3"),
+        ("1/1023", "2x2"),
+        ("Puzzle 1:/1 2/3 0", "2x2"),
         ("|a|b|/|-|-|/|1|2|/|3| |", "2x2"),
         ("17 17/1 2", "error"),
     ] {
@@ -269,6 +273,8 @@ fn a_stated_goal_is_used_or_the_file_is_refused() {
         ("S\nfinal state: 012345678", 1),
         ("start = [S]\n\ngoal_state = [G]", 1),
         ("[S] -> [G]", 1),
+        ("Goal:\n3\nG\n3\nS", 1),
+        ("{\"goal\": [G], \"first\": [S], \"worst\": [S]}", 2),
         ("{\"from\": [S], \"to\": [G]}", 1),
         ("Enter the start state\nS\nEnter the goal state matrix\nG", 1),
         ("{\"starts\": [[S], [S]], \"goals\": [[G], [G]]}", 2),
@@ -288,16 +294,31 @@ fn a_stated_goal_is_used_or_the_file_is_refused() {
         "[G] // the goal\nS",
         "{\"a\": [S], \"goal\": \"snail\"}",
         "[{\"board\": [S], \"goal\": [G]}, {\"board\": [S]}]",
+        // A second name may be a goal's.
+        "{\"puzzle\": [S], \"solution\": [G]}",
+        "{\"puzzles\": [[S], [S]], \"wanted\": [G]}",
+        "{\"solution\": [G], \"start\": [S]}",
+        "s = [S]\n\ng = [G]",
+        "Puzzle:\nS\n\nSolution:\nG",
+        "S\nsolution: G",
+        "solve([S], [G])",
     ] {
         assert!(matches!(read(text, None), (tasks, Some(_)) if tasks.is_empty()), "{text}");
     }
-    assert!(read("S\n\ngoal: G", None).1.is_some_and(|error| error.contains("another goal")));
+    assert!(read("S\n\ngoal: G", None).1.is_some_and(|error| error.contains("too late")));
     let chosen = Some(GoalChoice::Named(Goal::BlankFirst));
     assert_eq!(read("S\n\ngoal: G\n\nS\n\ngoal: G", chosen), (vec![task; 2], None));
     assert_eq!(
         read("Type a start\nS\nType a goal:\nG", Some(GoalChoice::Paired)),
         (vec![task], None)
     );
+
+    let two_names = "{\"first\": [S], \"worst\": [S]}";
+    assert_eq!(read(two_names, chosen), (vec![task; 2], None));
+    assert_eq!(read("{\"a\": [S], \"b\": [G]}", Some(GoalChoice::Paired)), (vec![task], None));
+    for text in ["2\nPuzzle 1:\nS\nPuzzle 2:\nS", "Set A:\nS\nSet B:\nS", "Easy:\nS\nHard:\nS"] {
+        assert_eq!(read(text, None), (vec![Goal::BlankLast.task(start); 2], None), "{text}");
+    }
 
     // The goal in one object is never that of another.
     let (own, bare) = ("{\"board\": [S], \"goal\": [G]}\n", "{\"board\": [S]}\n");
@@ -306,6 +327,25 @@ fn a_stated_goal_is_used_or_the_file_is_refused() {
     assert_eq!(read(&[bare, own].concat(), None), (vec![usual, task], None));
     assert_eq!(read("# 21 moves from the goal\nS", None), (vec![usual], None));
     assert!(read("goal: G\nS", Some(GoalChoice::Named(Goal::BlankLast))).1.is_some());
+}
+
+#[test]
+fn a_file_on_disk_gets_no_answer_before_a_goal_that_comes_too_late() {
+    for (text, answers) in [
+        ("1 0\n2 3\n\nGoal:\n0 1\n2 3\n", 0),
+        ("2 2\n1 0\n2 3\n2 2\n1 0\n2 3\nGoal: 0 1 2 3\n", 0),
+        ("1 0\n2 3\n\n# the goal has the blank first\n", 0),
+        // Any other fault leaves the answers above it.
+        ("1 0\n2 3\n\n1 1\n", 1),
+    ] {
+        let mut puzzles = Puzzles::open(text.as_bytes(), Rules::ANY, drop);
+        puzzles.is_on_disk = true;
+        for _ in 0..answers {
+            assert!(puzzles.next().unwrap().is_some(), "{text}");
+        }
+        let error = puzzles.next().unwrap_err().to_string();
+        assert_eq!(Some(error), tasks(text.as_bytes(), None, 1).1, "{text}");
+    }
 }
 
 /// Near a goal, the top rows of a board are often a complete board themselves.

@@ -85,9 +85,10 @@ impl Problem for PuzzleProblem {
     }
 
     fn solve(&self, file: InputFile<'_>, output: Sink<'_>) -> Result<()> {
-        let InputFile { source, note, watcher, .. } = file;
+        let InputFile { source, is_on_disk, note, watcher } = file;
         let mut puzzles = self.open(source, note);
         puzzles.allows_samples = true;
+        puzzles.is_on_disk = is_on_disk;
         let total = puzzles.total();
         let (label, threads) = (self.format.framing.label, self.threads.count().min(MAX_THREADS));
         batch::search_each(
