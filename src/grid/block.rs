@@ -68,6 +68,7 @@ impl Block {
         }
         self.has_zeros |= cells.contains(&0);
         self.may_have_hidden_cells |= !self.rows.is_empty() && is_out_of_line(&self.last, &row)
+            || row.text.contains("# #")
             || row.text.contains('#') && !row.text.contains(char::is_alphabetic);
         self.last = row;
         self.rows.push(cells);
@@ -121,7 +122,7 @@ impl Block {
                 row.remove(0);
             }
         } else if is_square(&self.rows) {
-            other = solid.filter(|solid| solid.len() > 1 && is_square(solid));
+            other = solid.filter(|solid| (2..=solid.len()).contains(&solid[0].len()));
         } else {
             // Some programs print two tabs between the tiles, so inner columns may be padding too.
             other = solid.filter(|solid| solid[0].len() > 2).or(without_blank_edges(&self.rows));

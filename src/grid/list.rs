@@ -213,6 +213,11 @@ impl Parser {
         let has_two_depths = !self.rows.is_empty() && has_list && self.grids.len() > first_grid;
         let is_unknown_code =
             is_mixed || has_two_depths || has_arguments && !function.is_empty() && !is_known;
+        // An empty list among rows becomes a cell that no game accepts, or its row would be lost.
+        let is_among_rows = matches!(&self.outer[..], [_, .., around] if around.key.is_empty());
+        if is_among_rows && !has_arguments && self.grids.len() == first_grid {
+            self.row.push("[]");
+        }
         self.end_row()?;
         if has_list || is_unknown_code || self.outer.len() == 1 {
             self.end_grid()?;
@@ -225,7 +230,9 @@ impl Parser {
             grid.is_in_unknown_code |= is_unknown_code;
         }
         fold_to_stated_size(grids);
-        let is_operand = first_grid > 0 && self.pair.key.trim().starts_with(['.', '+', '*', '@']);
+        let before = self.pair.key.trim();
+        let is_operand =
+            first_grid > 0 && (before == "-" || before.starts_with(['.', '+', '*', '@']));
         if is_outermost && (is_operand || grids.iter().all(Grid::is_short)) {
             // These brackets may be part of the text, as in `int b[4] =` or `.dot([1, 2, 3])`.
             self.add_prose("[]");
@@ -339,10 +346,10 @@ fn is_idle(text: &str) -> bool {
         || is_listed(text, IDLE_METHODS)
 }
 
-/// Whether `text` starts with a comment. A `//` before a bracket that it would hide starts none, since
+/// Whether `text` starts with a comment, which the cell `#,` does not. A `//` before a bracket that it would hide starts none, since
 /// that is prose such as `(https://example.org)`.
 fn is_comment(text: &str) -> bool {
-    (text.starts_with('#') || text.starts_with("//"))
+    (text.starts_with('#') && !text.starts_with("#,") || text.starts_with("//"))
         && (text.len() > MAX_PROSE
             || text.matches([')', ']']).count() <= text.matches(['(', '[']).count())
 }

@@ -72,7 +72,8 @@ pub(super) fn parse(line: u64, code: &str, comment: &str) -> Item {
         let grid = Grid { label: label.to_lowercase(), rows, ..Grid::default() };
         // `Score: 12/128` and `up/down` are words.
         let is_whole = if label.is_empty() { grid.rows.len() > 1 } else { !grid.is_short() };
-        if is_whole && grid.rows[0].kind == Kind::Cells {
+        let has_row = grid.rows.iter().any(|row| row.kind == Kind::Cells && row.numbers() > 1);
+        if is_whole && (grid.rows[0].kind == Kind::Cells || has_row) {
             return Item::Grids(vec![grid]);
         }
         if !label.is_empty() {

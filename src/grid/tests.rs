@@ -242,6 +242,8 @@ fn a_row_is_neither_lost_nor_taken_from_another_board() {
         "2 2 0 0\n0 0 0 2\n1k 2k 0 0",
         "2 2 0 0\n0 0 0 2\n[ ] [ ] [ ] [ ]",
         "3x3\n2 0 4\n0 8 8",
+        "[[2, 0], [], [0, 4]]",
+        "4 # # a row",
         "before: 2 0 2 4\nafter: 4 4 0 0",
         "2 0 2 4\nexpected: 4 4 0 0",
         "2 0 2 4\n\n4 4 0 0",

@@ -73,6 +73,11 @@ pub struct Squares<R> {
     sides: Option<RangeInclusive<usize>>,
     /// The boards of a list that are still to be given out.
     listed: VecDeque<Vec<Row>>,
+    /// Those boards are the values of a key.
+    are_keyed: bool,
+    /// The last board was a spreadsheet that writes its empty cells. So blank places in the next
+    /// board are padding too, even if that board has no `0` to show it.
+    is_sheet_of_zeros: bool,
     /// The first line of the last board, or 0 before any.
     line: u64,
     above: Above,
@@ -91,8 +96,16 @@ struct Above {
 
 impl<R: Read> Squares<R> {
     pub fn new(source: R, options: Options, sides: RangeInclusive<usize>) -> Self {
-        let (scanner, listed) = (Scanner::new(source), VecDeque::new());
-        Self { scanner, options, sides: Some(sides), listed, line: 0, above: Above::default() }
+        Self {
+            scanner: Scanner::new(source),
+            options,
+            sides: Some(sides),
+            listed: VecDeque::new(),
+            are_keyed: false,
+            is_sheet_of_zeros: false,
+            line: 0,
+            above: Above::default(),
+        }
     }
 
     /// The next board. A square whose cells are all written is returned without waiting for the
@@ -107,19 +120,22 @@ impl<R: Read> Squares<R> {
                     let cells = self.cells(&row)?;
                     block.push(row, cells, false);
                 }
-                return self.board(block, true).map(Some);
+                return self.board(block, self.are_keyed).map(Some);
             }
             match self.scanner.next()? {
                 None if self.line == 0 => return Err(Error::invalid("the input holds no board")),
                 None => return Ok(None),
                 Some(Item::Grids(grids)) => self.pick_boards(grids)?,
+                Some(Item::Line(row))
+                    if self.is_sheet_of_zeros && row.written().next().is_none() => {}
                 Some(Item::Line(row)) if row.kind == Kind::Cells && !self.is_title(&row)? => {
                     let block = self.read_block(row)?;
                     if self.line == 0 && block.rows.len() == 1 && self.is_complete(&block) {
                         note("took each line as a whole board".to_owned());
                     }
-                    // A spreadsheet's blank rows between boards are padding.
+                    // A spreadsheet's blank rows between boards are padding, unless they make a square.
                     if block.first.style == Style::Table
+                        || block::is_square(&block.rows)
                         || !block.rows.iter().all(|row| is_vacant(row))
                     {
                         return self.board(block, false).map(Some);
@@ -141,13 +157,14 @@ impl<R: Read> Squares<R> {
             self.above.size = Some(size);
             return Ok(true);
         }
-        let width = row.cells().count();
-        if row.only_cell() != Some("2048") && (row.style, width) != (Style::List('('), 2) {
+        let is_pair = row.style == Style::List('(') && row.cells().count() == 2;
+        if !is_pair && row.only_cell() != Some("2048") {
             return Ok(false);
         }
         let Some(item) = self.scanner.next()? else { return Ok(self.line > 0) };
-        let is_row = matches!(&item, Item::Line(next)
-            if (next.kind, next.style, next.cells().count()) == (Kind::Cells, row.style, width));
+        let is_row = matches!(&item, Item::Line(next) if next.kind == Kind::Cells
+            && next.style == row.style
+            && (is_pair || next.only_cell().is_some()));
         self.scanner.ahead.push_front(item);
         Ok(!is_row)
     }
@@ -156,6 +173,7 @@ impl<R: Read> Squares<R> {
     /// more blank lines or rules than stand between the first two rows. A square may end sooner.
     fn read_block(&mut self, first: Row) -> Result<Block> {
         let mut block = Block::default();
+        block.has_zeros = self.is_sheet_of_zeros && first.style == Style::Sheet;
         let cells = self.cells(&first)?;
         // A first row with every cell written gives a square's side, so no gap ends that square.
         let has_side = self.sides.is_some() && !cells.contains(&UNWRITTEN);
@@ -230,7 +248,8 @@ impl<R: Read> Squares<R> {
         let best = grids.iter().map(likeness_to_board).max();
         grids.retain(|grid| Some(likeness_to_board(grid)) == best);
         let one = &grids[0].rows[0];
-        if best < Some([false, true, false]) && grids[0].label.ends_with(':') {
+        self.are_keyed = grids[0].label.ends_with(':');
+        if self.are_keyed && best < Some([false, true, false]) {
             return Err(one.error("these brackets hold no board"));
         }
         if let Some(other) = grids.iter().find(|grid| grid.label != grids[0].label) {
@@ -297,8 +316,9 @@ impl<R: Read> Squares<R> {
     }
 
     /// Makes a board of `block`, if it has a shape that the options and the command allow.
-    fn board(&mut self, block: Block, is_listed: bool) -> Result<Board> {
+    fn board(&mut self, block: Block, is_keyed: bool) -> Result<Board> {
         self.line = block.first.line;
+        self.is_sheet_of_zeros = block.first.style == Style::Sheet && block.has_zeros;
         // The rows without padding, another reading of them and the board itself are each a copy.
         let copies = if block.rows.iter().any(|row| row.contains(&UNWRITTEN)) { 3 } else { 1 };
         if !has_room_for(copies * block.rows.iter().map(Vec::len).sum::<usize>()) {
@@ -307,7 +327,7 @@ impl<R: Read> Squares<R> {
         let has_bars = block.first.text.contains('|');
         let rows = block.into_rows(self.options.width)?;
         let width = if let [row] = &rows[..] {
-            self.width_of_flat(row.len(), is_listed)?
+            self.width_of_flat(row.len(), is_keyed)?
         } else {
             rows[0].len()
         };
@@ -344,12 +364,12 @@ impl<R: Read> Squares<R> {
     }
 
     /// The width of a board whose `count` tiles are all in one row. Four tiles on a line are a first
-    /// row, but no other row can follow a board that `is_listed` in an object.
-    fn width_of_flat(&self, count: usize, is_listed: bool) -> Result<usize> {
+    /// row, but no other row can follow a board that `is_keyed` in an object.
+    fn width_of_flat(&self, count: usize, is_keyed: bool) -> Result<usize> {
         let side = count.isqrt();
         match self.options.width.or(self.above.size.map(|(_, columns)| columns)) {
             Some(given) if count.is_multiple_of(given) => Ok(given),
-            None if side * side == count && self.sides.is_some() && (side > 2 || is_listed) => Ok(side),
+            None if side * side == count && self.sides.is_some() && (side > 2 || is_keyed) => Ok(side),
             None if side * side == count && side > 2 => Err(self.fault(format!(
                 "the {count} tiles may be one row, or {side} rows of {side}; give `--width {count}` \
                  or `--width {side}`"

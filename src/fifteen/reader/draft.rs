@@ -89,6 +89,9 @@ impl Draft {
                 let name = if tile == 0 { "the blank" } else { &format!("tile {tile}") };
                 return Err(row.error(format!("{name} is repeated")));
             }
+            if let Some(shape) = self.shape.filter(|shape| tile > shape.cells()) {
+                return Err(row.error(bad_tile(tile, shape.cells())));
+            }
             if self.tiles.len() == self.shape.map_or(MOST_CELLS, Shape::cells) {
                 return Err(self.why_unfinished());
             }
@@ -176,11 +179,14 @@ impl Draft {
         } else if count < rows * columns {
             format!("the {rows}x{columns} board ends after {}", counted(count, "tile"))
         } else {
-            let largest = self.tiles.iter().max().unwrap_or(&0);
-            format!("expected a tile from 0 to {}, found `{largest}`", count - 1)
+            bad_tile(self.tiles.iter().copied().max().unwrap_or(0), count)
         };
         Error::invalid(message).on_line(self.last_line)
     }
+}
+
+fn bad_tile(tile: usize, cells: usize) -> String {
+    format!("expected a tile from 0 to {}, found `{tile}`", cells - 1)
 }
 
 pub fn bad_sides(rows: usize, columns: usize) -> String {

@@ -34,8 +34,9 @@ const REMARK_WORDS: &str =
 /// A board under a label with one of these may be followed by its goal.
 const START_WORDS: &str = "start,init,=";
 
-/// A label with one of these surely names a puzzle, and no goal.
+/// A label that has one of these words, or is one of the plain names, surely names no goal.
 const PUZZLE_WORDS: &str = "start,init,easy,medium,hard";
+const PLAIN_NAMES: &str = "puzzle board grid tiles cells state";
 
 /// What the lines above a board and its label say about it. If they say several of these things,
 /// the greatest counts.
@@ -62,7 +63,7 @@ pub struct Lines<R> {
     /// ends with a colon.
     role: Role,
     heading: String,
-    /// The letters of the first board's label. All the [`PUZZLE_WORDS`] count as no letters.
+    /// The letters of the first board's label. A label that surely names no goal counts as none.
     first_name: String,
     /// The last line was a heading such as `Sample Output`, so a lone number is an answer.
     is_below_answer_heading: bool,
@@ -154,7 +155,7 @@ impl<R: Read> Lines<R> {
         let stem = lettered.map_or(label, |(stem, _)| stem);
         let mut name: String = stem.matches(char::is_alphabetic).collect();
         let is_named = !name.is_empty();
-        if has_any(&name, PUZZLE_WORDS) {
+        if has_any(&name, PUZZLE_WORDS) || is_listed(&name, PLAIN_NAMES) {
             name.clear();
         }
         if is_named && !self.has_seen_goal && name != self.first_name {

@@ -273,7 +273,7 @@ fn a_stated_goal_is_used_or_the_file_is_refused() {
         ("S\nfinal state: 012345678", 1),
         ("start = [S]\n\ngoal_state = [G]", 1),
         ("[S] -> [G]", 1),
-        ("Goal:\n3\nG\n3\nS", 1),
+        ("goal:\n3\nG\n3\nS", 1),
         ("{\"goal\": [G], \"first\": [S], \"worst\": [S]}", 2),
         ("{\"from\": [S], \"to\": [G]}", 1),
         ("Enter the start state\nS\nEnter the goal state matrix\nG", 1),
@@ -299,7 +299,7 @@ fn a_stated_goal_is_used_or_the_file_is_refused() {
         "{\"puzzles\": [[S], [S]], \"wanted\": [G]}",
         "{\"solution\": [G], \"start\": [S]}",
         "s = [S]\n\ng = [G]",
-        "Puzzle:\nS\n\nSolution:\nG",
+        "puzzle:\nS\n\nsolution:\nG",
         "S\nsolution: G",
         "solve([S], [G])",
     ] {
@@ -316,7 +316,7 @@ fn a_stated_goal_is_used_or_the_file_is_refused() {
     let two_names = "{\"first\": [S], \"worst\": [S]}";
     assert_eq!(read(two_names, chosen), (vec![task; 2], None));
     assert_eq!(read("{\"a\": [S], \"b\": [G]}", Some(GoalChoice::Paired)), (vec![task], None));
-    for text in ["2\nPuzzle 1:\nS\nPuzzle 2:\nS", "Set A:\nS\nSet B:\nS", "Easy:\nS\nHard:\nS"] {
+    for text in ["2\nPuzzle 1:\nS\nPuzzle 2:\nS", "part A:\nS\npart B:\nS", "Easy:\nS\nHard:\nS"] {
         assert_eq!(read(text, None), (vec![Goal::BlankLast.task(start); 2], None), "{text}");
     }
 

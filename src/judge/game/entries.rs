@@ -1,17 +1,12 @@
-//! Splits a game's log into its entries. A log has a JSON object on each line, or is a JSON array of
-//! such objects. Either kind is streamed, so a log may be of any length.
+//! Splits a game's log into its entries, which are JSON objects. They may stand on lines of their own,
+//! or in arrays. An entry ends where its braces balance, so a log of any length is streamed.
 
-use std::cell::Cell;
-use std::fmt;
-use std::io::{self, BufRead, BufReader, Read};
-
-use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 
 use crate::problems::Source;
-use crate::text::{Error, Input, Result, decode, decoded, quote, refuse_nul};
+use crate::text::{Error, Input, Line, Result};
 
-/// The limit on an entry of an array, which is that on a line.
+/// The limit on an entry, which is that on a line.
 const MAX_ENTRY_MIB: usize = 4;
 
 /// Why the referee stops at an entry.
@@ -22,125 +17,103 @@ pub enum Objection {
     Malformed(String),
 }
 
-/// The referee, who is given each entry.
-type Follow<'a> = &'a mut dyn FnMut(Value) -> std::result::Result<(), Objection>;
-
 /// Gives each entry to `follow`, up to the first fault. Returns that fault, with its place in the log.
-pub fn first_fault(source: Source<'_>, follow: Follow<'_>) -> Result<Option<String>> {
-    let mut text = BufReader::new(decoded(source));
-    // The first byte that is not blank tells lines from an array. The blank lines before it are put
-    // back, so that the line numbers stay right.
-    let mut blanks = Vec::new();
-    let first_byte = loop {
-        match text.fill_buf().map_err(Error::read)?.first().copied() {
-            Some(byte) if byte.is_ascii_whitespace() && blanks.len() < MAX_ENTRY_MIB << 20 => {
-                blanks.push(byte);
-                text.consume(1);
-            }
-            other => break other,
+pub fn first_fault(
+    source: Source<'_>,
+    mut follow: impl FnMut(Value) -> std::result::Result<(), Objection>,
+) -> Result<Option<String>> {
+    let mut input = Input::new(source);
+    let mut splitter = Splitter::default();
+    while let Some(line) = input.next_line_or_part()? {
+        if splitter.open_braces == 0 && line.is_blank() {
+            continue;
         }
-    };
-    let text: Source<'_> = Box::new(io::Cursor::new(blanks).chain(text));
-    if first_byte == Some(b'[') { in_arrays(text, follow) } else { in_lines(text, follow) }
-}
-
-fn in_lines(text: Source<'_>, follow: Follow<'_>) -> Result<Option<String>> {
-    let mut input = Input::new(text);
-    while let Some(line) = input.next_line()? {
-        // Logs that were joined into one file may each begin with a byte order mark.
-        let json = if line.text[0].is_ascii() { line.text } else { &decode(line.text) };
-        let entry = serde_json::from_slice(json).map_err(|error| {
-            line.error(format!(
-                "expected a whole JSON object on each line, found {}, which breaks off or goes \
-                wrong at column {}",
-                quote(json.trim_ascii()),
-                error.column()
-            ))
-        })?;
-        match follow(entry) {
-            Ok(()) => {}
-            Err(Objection::Fault(fault)) => {
-                return Ok(Some(format!("line {}: {fault}", line.number)));
+        for at in 0..line.text.len() {
+            let Some(entry) = splitter.add(line, at)? else { continue };
+            match follow(entry) {
+                Ok(()) => splitter.done += 1,
+                Err(Objection::Fault(fault)) => return Ok(Some(splitter.placed(&fault))),
+                Err(Objection::Malformed(message)) => return Err(splitter.error(&message)),
             }
-            Err(Objection::Malformed(message)) => return Err(line.error(message)),
         }
+    }
+    if splitter.open_braces + splitter.open_arrays > 0 {
+        return Err(splitter.error("the log ends before its brackets are closed"));
     }
     Ok(None)
 }
 
-/// Several arrays may follow each other, as when each game writes its own.
-fn in_arrays(text: Source<'_>, follow: Follow<'_>) -> Result<Option<String>> {
-    let entry_bytes = Cell::new(0);
-    let text = EntryLimit { text: BufReader::new(text), entry_bytes: &entry_bytes };
-    let mut json = serde_json::Deserializer::from_reader(text);
-    let mut entries = Entries { follow, entry_bytes: &entry_bytes, number: 1, objection: None };
-    let mut result = json.deserialize_seq(&mut entries);
-    while result.is_ok() && json.end().is_err() {
-        result = json.deserialize_seq(&mut entries);
-    }
-    let place = format!("entry {}", entries.number);
-    let message = match (entries.objection, result) {
-        (None, Ok(())) => return Ok(None),
-        (Some(Objection::Fault(fault)), _) => return Ok(Some(format!("{place}: {fault}"))),
-        (Some(Objection::Malformed(message)), _) => message,
-        _ if entry_bytes.get() > MAX_ENTRY_MIB << 20 => {
-            format!("it is over the limit of {MAX_ENTRY_MIB} MiB")
-        }
-        (_, Err(error)) if error.is_io() => {
-            return Err(io::Error::from(error).downcast().unwrap_or_else(Error::read));
-        }
-        (_, Err(error)) if error.is_eof() => "the log ends before the array's `]`".to_owned(),
-        (_, Err(error)) => {
-            let (line, column) = (error.line(), error.column());
-            format!("the JSON array goes wrong on line {line}, at column {column}")
-        }
-    };
-    Err(Error::invalid(format!("{place}: {message}")))
+#[derive(Default)]
+struct Splitter {
+    /// How many entries have been followed.
+    done: u64,
+    /// The text of the next entry so far, and the line on which it begins.
+    text: Vec<u8>,
+    line: u64,
+    /// How many arrays are open around the entry, and how many braces in it.
+    open_arrays: u64,
+    open_braces: u64,
+    is_in_string: bool,
+    /// The last byte was a backslash in a string.
+    is_escaped: bool,
 }
 
-/// Follows an array's entries as they are parsed.
-struct Entries<'a> {
-    follow: Follow<'a>,
-    entry_bytes: &'a Cell<usize>,
-    /// The number of the entry that is being read, from 1.
-    number: u64,
-    objection: Option<Objection>,
-}
-
-impl<'de> Visitor<'de> for &mut Entries<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an array")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> std::result::Result<(), A::Error> {
-        while let Some(entry) = array.next_element()? {
-            self.objection = (self.follow)(entry).err();
-            if self.objection.is_some() {
-                return Err(de::Error::custom("the rest of the log is not read"));
+impl Splitter {
+    /// Takes the byte `at` a place in `line`. Returns the entry that it ends, if it ends one.
+    fn add(&mut self, line: Line<'_>, at: usize) -> Result<Option<Value>> {
+        let byte = line.text[at];
+        if self.open_braces == 0 {
+            self.line = line.number;
+            self.text.clear();
+            match byte {
+                b'{' => self.open_braces = 1,
+                b'[' => self.open_arrays += 1,
+                b']' if self.open_arrays > 0 => self.open_arrays -= 1,
+                // Logs that were joined into one file may each begin with a byte order mark.
+                b' ' | b'\t' | b',' | 0xef | 0xbb | 0xbf => {}
+                _ => {
+                    let rest = Line::new(line.number, &line.text[at..]);
+                    return Err(self.error(&format!("expected a JSON object, found {rest}")));
+                }
             }
-            self.number += 1;
-            self.entry_bytes.set(0);
+            self.text.push(byte);
+            return Ok(None);
         }
-        Ok(())
+        // The end of a line parts two values.
+        if at == 0 && !self.is_in_string {
+            self.text.push(b' ');
+        }
+        self.text.push(byte);
+        match byte {
+            _ if self.text.len() > MAX_ENTRY_MIB << 20 => {
+                return Err(self.error(&format!("it is over the limit of {MAX_ENTRY_MIB} MiB")));
+            }
+            _ if self.is_escaped => self.is_escaped = false,
+            b'\\' => self.is_escaped = true,
+            b'"' => self.is_in_string = !self.is_in_string,
+            b'{' if !self.is_in_string => self.open_braces += 1,
+            b'}' if !self.is_in_string => self.open_braces -= 1,
+            _ => {}
+        }
+        if self.open_braces > 0 {
+            return Ok(None);
+        }
+        serde_json::from_slice(&self.text).map(Some).map_err(|error| {
+            let (text, column) = (Line::new(self.line, &self.text), error.column());
+            self.error(&format!("expected JSON, found {text}, which goes wrong at byte {column}"))
+        })
     }
-}
 
-/// Ends the text early if one entry is too long to hold in memory.
-struct EntryLimit<'a> {
-    text: BufReader<Source<'a>>,
-    entry_bytes: &'a Cell<usize>,
-}
-
-impl Read for EntryLimit<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.entry_bytes.get() > MAX_ENTRY_MIB << 20 {
-            return Err(io::ErrorKind::FileTooLarge.into());
+    /// A whole array may stand on one line, so its entries are counted instead.
+    fn placed(&self, message: &str) -> String {
+        if self.open_arrays > 0 {
+            format!("entry {}: {message}", self.done + 1)
+        } else {
+            format!("line {}: {message}", self.line)
         }
-        let count = self.text.read(buffer)?;
-        refuse_nul(&buffer[..count]).map_err(io::Error::other)?;
-        self.entry_bytes.set(self.entry_bytes.get() + count);
-        Ok(count)
+    }
+
+    fn error(&self, message: &str) -> Error {
+        Error::invalid(self.placed(message))
     }
 }

@@ -45,7 +45,7 @@ pub fn check(source: Source<'_>, four_chance: u8, exponents: bool) -> Result<Rul
         fairness: Fairness::new(four_chance),
         tally: Tally::default(),
     };
-    let fault = entries::first_fault(source, &mut |value| {
+    let fault = entries::first_fault(source, |value| {
         let entry = log::parse(value, exponents).map_err(Objection::Malformed)?;
         referee.follow(&entry).map_err(|objection| with_advice(objection, &entry.board))
     })?;

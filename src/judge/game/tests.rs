@@ -4,7 +4,7 @@ use super::{Ruling, check};
 use crate::batch::testing::{self, damage, edits, read_size, trickle};
 
 const ENTRIES: [&str; 3] = [
-    r#"{"board": [[2, 0], [0, 2]], "player": "é"}"#,
+    r#"{"board": [[2, 0], [0, 2]], "player": "é\"}"}"#,
     r#"{"move": "left", "board": [[2, 2], [2, 0]], "Score": 0}"#,
     r#"{"move": "ArrowUp", "board": [4, 2, 0, 4], "score": 4, "gameOver": false}"#,
 ];

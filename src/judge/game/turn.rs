@@ -42,7 +42,6 @@ impl Turn {
     pub fn fault(&self, earlier: &VecDeque<Self>) -> Option<String> {
         let changes: Vec<_> = differences(&self.slid.cells, &self.logged.cells).collect();
         let (direction, width) = (self.direction, self.slid.width);
-        let place = |cell: usize| format!("row {}, column {}", cell / width + 1, cell % width + 1);
         let headline = match changes[..] {
             [] if !self.has_moved => return None,
             [(_, 0, 2 | 4)] if self.has_moved => return None,
@@ -51,8 +50,9 @@ impl Turn {
                 return Some(self.wrong_slide(&changes, earlier));
             }
             _ if !self.has_moved => format!("a new tile, though {direction} moved nothing"),
-            [(cell, _, new)] => format!("the new tile in {} is {new}, not 2 or 4", place(cell)),
-            [_, _] => format!("two new tiles after {direction}, not one"),
+            [(cell, _, new)] => {
+                format!("the new tile in {} is {new}, not 2 or 4", grid::place(cell, width))
+            }
             _ => format!("{} new tiles after {direction}, not one", changes.len()),
         };
         Some(headline + &self.boards())
@@ -70,18 +70,14 @@ impl Turn {
 
         let &(cell, old, new) =
             changes.iter().find(|(_, old, _)| *old != 0).expect("a tile is wrong");
-        let (row, column) = (cell / self.slid.width + 1, cell % self.slid.width + 1);
+        let (direction, place) = (self.direction, grid::place(cell, self.slid.width));
         let kind = match changes {
             [(_, _, 2 | 4)] if blame.is_empty() => {
                 "a wrong slide, or a new tile put on top of another"
             }
             _ => "a wrong slide",
         };
-        format!(
-            "{kind}: {}, row {row}, column {column}: expected {old}, found {new}",
-            self.direction
-        ) + &self.boards()
-            + &blame
+        format!("{kind}: {direction}, {place}: expected {old}, found {new}{}{blame}", self.boards())
     }
 
     /// Whether `rule` gives the logged board. A slide is followed by at most one new tile.

@@ -100,6 +100,7 @@ fn an_array_gets_the_ruling_of_its_lines() {
         format!("\u{feff}\n\n    {pretty}\n"),
         format!("{}\n{}\n", json!(first), json!(rest)),
         right.replace("{", "\u{feff}{"),
+        right.replace(",", ",\n"),
     ] {
         assert_eq!(run(&["judge", "game"], text), expected);
     }
@@ -112,9 +113,11 @@ fn a_fault_in_an_array_names_its_entry() {
         (r#"{"move": "right", "board": [[0, 2]]}, oops"#, 1, "entry 2: no new tile"),
         ("7]", 2, "entry 2: expected a JSON object"),
         (r#"{"move": "#, 2, "entry 2: the log ends before"),
-        ("\n oops]", 2, "entry 2: the JSON array goes wrong on line 2"),
-        (&"[0,".repeat(1000), 2, "entry 2: the JSON array goes wrong"),
-        (&format!("\"{}", "x".repeat(5 << 20)), 2, "entry 2: it is over the limit"),
+        ("", 2, "entry 2: the log ends before"),
+        ("\n oops]", 2, "entry 2: expected a JSON object, found `oops]`"),
+        ("{\"board\": [[2\n0]]}]", 2, "entry 2: expected JSON"),
+        (&format!("{{\"a\": {}}}", "[0,".repeat(1000)), 2, "entry 2: expected JSON"),
+        (&format!("{{\"{}", "x,".repeat(3 << 20)), 2, "entry 2: it is over the limit"),
     ] {
         let run = run(&["judge", "game"], format!("{start}{rest}"));
         assert!(run.code == code && run.stdout.contains(words), "{run:?}");
