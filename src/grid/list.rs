@@ -18,6 +18,7 @@ use std::mem;
 
 use super::row::SEPARATORS;
 use super::{Grid, Item, MAX_PROSE, Row, Style, is_cell, is_listed};
+use crate::system::memory::has_room_for;
 use crate::text::{Error, Result, quote};
 
 const MAX_DEPTH: usize = 32;
@@ -229,7 +230,7 @@ impl Parser {
         for grid in &mut *grids {
             grid.is_in_unknown_code |= is_unknown_code;
         }
-        fold_to_stated_size(grids);
+        fold_to_stated_size(grids)?;
         let before = self.pair.key.trim();
         let is_operand =
             first_grid > 0 && (before == "-" || before.starts_with(['.', '+', '*', '@']));
@@ -276,7 +277,7 @@ impl Parser {
             && (last_text, flat.rows.len(), size.rows[0].cells().count()) == (".reshape[]", 1, 2)
         {
             (last_text, size.label) = ("", "shape:".to_owned());
-            fold_to_stated_size(&mut self.grids);
+            fold_to_stated_size(&mut self.grids)?;
         }
         if self.grids.iter().all(Grid::is_short) {
             // With no words around them, even the smallest lists are data.
@@ -300,14 +301,19 @@ impl Parser {
     }
 }
 
+/// Each item owns small allocations, whose failure would abort the process. So before a long list
+/// doubles, this checks for the memory that all its items will take.
 fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
-    items.try_reserve(1).map_err(|_| Error::out_of_memory("the list"))?;
+    let will_double = items.len() == items.capacity() && items.len() > 1000;
+    if will_double && !has_room_for(6 * size_of_val(&items[..])) {
+        return Err(Error::out_of_memory("the list"));
+    }
     items.push(item);
     Ok(())
 }
 
 /// Folds the flat grids that stand beside `"size": [2, 3]`, `"rows": 2` or `"width": 3`.
-fn fold_to_stated_size(grids: &mut [Grid]) {
+fn fold_to_stated_size(grids: &mut [Grid]) -> Result<()> {
     let (mut height, mut width) = (None, None);
     for Grid { label, rows, .. } in grids.iter().filter(|grid| grid.is_short()) {
         // A side of -1 is whatever the other leaves.
@@ -327,10 +333,26 @@ fn fold_to_stated_size(grids: &mut [Grid]) {
             && let Some(width) = width.or(height.map(|height| row.cells().count().div_ceil(height)))
             && !row.is_short()
         {
-            grid.rows = row.folded(width);
+            grid.rows = folded(row, width)?;
             grid.is_in_unknown_code |= height.is_some_and(|height| height != grid.rows.len());
         }
     }
+    Ok(())
+}
+
+/// Cuts `flat` into rows of `width` cells.
+fn folded(flat: &Row, width: usize) -> Result<Vec<Row>> {
+    if !has_room_for(3 * flat.cells.len()) {
+        return Err(Error::out_of_memory("the list"));
+    }
+    let mut rows = Vec::new();
+    for (index, cell) in flat.cells().enumerate() {
+        if index % width == 0 {
+            push(&mut rows, Row { line: flat.line, ..Row::default() })?;
+        }
+        rows[index / width].push(cell);
+    }
+    Ok(rows)
 }
 
 /// Whether `text` only stands between rows, or bullets or numbers one, as `-` and `Row 0:` do.

@@ -160,9 +160,10 @@ impl<R: Read> Scanner<R> {
         let Some(line) = self.input.next_line_or_part()? else { return Ok(None) };
         self.line = line.number;
         // A small allocation that fails aborts the process. To give an error instead, each long line
-        // and every 256th short one first checks for more memory than its cells will take.
+        // and every 256th short one first checks for more memory than its cells and rows will take.
         let is_due = line.text.len() > 1024 || line.number.is_multiple_of(256);
-        if is_due && !has_room_for(20 * line.text.len() + (4 << 20)) {
+        let rows = memchr::memchr_iter(b'/', line.text);
+        if is_due && !has_room_for(20 * line.text.len() + 300 * rows.count() + (4 << 20)) {
             return Err(Error::out_of_memory("the board"));
         }
         Ok(Some(row::plain_text(line.text)))

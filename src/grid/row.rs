@@ -100,13 +100,6 @@ impl Row {
         self.cells.push('\n');
     }
 
-    /// Cuts the row into rows of `width` cells.
-    pub(super) fn folded(&self, width: usize) -> Vec<Self> {
-        let cells: Vec<&str> = self.cells.split_inclusive('\n').collect();
-        let rows = cells.chunks(width).map(|cells| cells.concat());
-        rows.map(|cells| Self { cells, line: self.line, ..Self::default() }).collect()
-    }
-
     pub fn cells(&self) -> impl Iterator<Item = &str> {
         self.cells.split_terminator(['\n'])
     }

@@ -32,6 +32,9 @@ const MAX_WAITING: usize = 1 << 16;
 /// A batch whose fields have this many cells in all is large enough to answer.
 const ENOUGH_CELLS: usize = 1 << 20;
 
+/// So is one with this many games. When memory is short, even the smallest field takes whole pages.
+const ENOUGH_GAMES: usize = 200;
+
 /// Writes the answers to all of `cases`.
 pub fn solve(
     mut cases: Cases<impl Read + Send>,
@@ -60,7 +63,8 @@ impl Batch {
         while let Some(header) = cases.next(|input| self.read_game(input))? {
             cells += header.width * header.height;
             let input = &cases.input;
-            if input.is_idle() || input.bytes_read() >= enough_text || cells >= ENOUGH_CELLS {
+            let is_full = cells >= ENOUGH_CELLS || self.games.len() == ENOUGH_GAMES;
+            if is_full || input.is_idle() || input.bytes_read() >= enough_text {
                 return Ok(More::Perhaps);
             }
         }

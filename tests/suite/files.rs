@@ -147,6 +147,14 @@ mod unix {
     }
 
     #[test]
+    #[cfg(target_os = "linux")]
+    fn many_small_fields_need_little_memory() {
+        let folder = folder_with(&[("in", &format!("60000\n{}", "1 1 0\n".repeat(60_000)))]);
+        let run = shell(folder.path(), "ulimit -v 64000; \"$0\" --problem tetris --threads 2 in");
+        assert!(run.status.success() && run.stdout.ends_with(b"Case #60000:\n.\n"));
+    }
+
+    #[test]
     fn a_limit_on_file_size_leaves_the_old_file_and_no_other() {
         let input = format!("9999\n{}", "1 up\n2\n".repeat(9999));
         let folder = folder_with(&[("in", &input)]);
