@@ -10,6 +10,7 @@ use crate::text::{Error, ErrorKind, Input, Line, Result, Titles};
 
 const COUNT: &str = "the number of cases T";
 
+/// A file of cases that is being read. It counts them, and the game's own reader reads each one.
 pub struct Cases<R> {
     pub input: Input<R>,
     /// Whether the source is a file on disk, in which a read never waits for a writer.
@@ -96,7 +97,8 @@ impl<R: Read> Cases<R> {
         }
     }
 
-    /// Counts cases that were read from the input directly. They must be within the total.
+    /// Counts cases that `super2048::fast` has read without [`Self::next`]. They must be within the
+    /// total.
     pub fn add_done(&mut self, count: u64) {
         self.done += count;
     }
@@ -111,6 +113,7 @@ impl<R: Read> Cases<R> {
             return Ok(true);
         }
         let Some(line) = self.input.next_line()? else { return Ok(false) };
+        // Where the cases go on to the end, this line begins one. Otherwise it is past the `limit`.
         let limit = match self.count {
             Count::UntilEnd if self.done == 0 || !opens_answers(line) => {
                 self.input.put_back();

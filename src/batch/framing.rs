@@ -4,7 +4,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Framing {
     pub count: Count,
     pub label: Label,
@@ -21,7 +21,8 @@ pub enum Count {
     UntilEnd,
 }
 
-/// What marks the answer to case i.
+/// What marks the answer to case i. Where a file has several answers and no labels, the judge tells
+/// them apart by their lines, so each answer must be one line.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Label {
     /// `Case #i:` on a line of its own.

@@ -46,6 +46,7 @@ pub fn search_each<Case>(
     threads: usize,
     answer: impl Fn(Case, &dyn Fn() -> bool) -> Result<String> + Sync,
 ) -> Result<()> {
+    // A batch here is one case with its number.
     let mut number = 0;
     let read = |batch: &mut Option<(u64, Case)>| {
         let Some(case) = next_case()? else { return Ok(More::No) };

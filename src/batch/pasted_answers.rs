@@ -57,14 +57,12 @@ pub fn is_answer_note(line: Line<'_>) -> bool {
 fn before_label(line: Line<'_>) -> Option<Line<'_>> {
     let mut tokens = line.tokens();
     let words_before = tokens.position(|token| token.is("case"))?;
+    // A `#` begins a comment, so `Case` is the last token of a line with a label.
     let is_label = tokens.next().is_none() && line.text.contains(&b'#');
     is_label.then(|| line.split(words_before).0)
 }
 
 fn is_heading(line: Line<'_>, words: &[&str]) -> bool {
-    let has_word = |token: &[u8]| {
-        let token = String::from_utf8_lossy(token).to_lowercase();
-        words.iter().any(|word| token.contains(word))
-    };
-    !line.starts_with_number() && line.tokens().any(|token| has_word(token.0))
+    let text = String::from_utf8_lossy(line.without_comment().text).to_lowercase();
+    !line.starts_with_number() && words.iter().any(|word| text.contains(word))
 }

@@ -26,7 +26,7 @@ pub struct Job<Batch, Read, Answer, W> {
     reader: Mutex<Reader<Read>>,
     answer: Answer,
     output: Ordered<W>,
-    /// Each thread makes its own batch, so the job holds none.
+    /// This only names the type. Each thread makes its own batch, so the job holds none.
     batch: PhantomData<fn() -> Batch>,
 }
 
@@ -74,7 +74,8 @@ where
         self.output.finish()
     }
 
-    /// One thread's whole share of the job.
+    /// One thread's whole share of the job: the loop at the top of this file. `start_helpers` is
+    /// called once, if the first batch is not the last.
     fn work(&self, start_helpers: impl Fn()) {
         self.output.join();
         let result = panic::catch_unwind(AssertUnwindSafe(|| {

@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 use super::input::Files;
 use super::problems::ProblemOptions;
 use super::status::{Status, WrongUsage};
-use super::{ai, judge, moves};
+use super::{ai, judge, moves, usage};
 
 const ABOUT: &str = "\
 Solve a Kick Start \"Super 2048\" file:  super2048 < input.in > output.out
@@ -41,8 +41,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Parses the command line. clap returns a request for help or for the version as an error too.
+    /// Parses the command line.
     pub fn from_words(words: &[OsString]) -> Result<Self, clap::Error> {
+        usage::check_first_word(words)?;
         let mut words = words.to_vec();
         judge::standardise(&mut words);
         Self::try_parse_from(words)

@@ -35,13 +35,13 @@ use status::{Status, WrongUsage};
 /// Runs the `super2048` command.
 pub fn main() -> ExitCode {
     let words = system::arguments();
-    let status = match usage::check_first_word(&words).and_then(|()| Arguments::from_words(&words))
-    {
+    let status = match Arguments::from_words(&words) {
         Ok(arguments) => {
             let on_error = arguments.status_on_error();
             run(arguments, &words).unwrap_or_else(|error| report(error, on_error))
         }
         Err(complaint) if complaint.use_stderr() => usage::complain(&complaint, &words),
+        // clap returns the text for `--help` and `--version` as an error too.
         Err(help) => {
             usage::print_help(&help).unwrap_or_else(|error| report(error, Status::Failure))
         }
@@ -78,6 +78,7 @@ fn report(error: anyhow::Error, on_error: Status) -> Status {
     if error.is::<WrongUsage>() { Status::WrongUsage } else { on_error }
 }
 
+/// Writes to stdout. Unlike `print!`, it does not panic if that fails.
 fn print(text: &[u8]) -> Result<()> {
     streams::stdout().and_then(|mut out| out.write_all(text)).context(CANNOT_WRITE)
 }
@@ -88,6 +89,7 @@ fn tell(message: impl Display) {
     let _ = streams::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
+/// Tells the user of something that is no error, such as a line that was skipped.
 fn note(message: String) {
     tell(format!("note: {message}"));
 }

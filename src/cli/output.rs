@@ -35,7 +35,7 @@ impl Output {
     }
 
     fn file(path: &Path, writer: io::Result<WholeFile>) -> Result<Self> {
-        let failure = format!("cannot write {}", quote_path(path));
+        let failure = cannot_write(path);
         Ok(Self { writer: writer.context(failure.clone())?, failure })
     }
 
@@ -43,4 +43,8 @@ impl Output {
     pub fn commit(self) -> Result<()> {
         self.writer.commit().context(self.failure)
     }
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", quote_path(path))
 }

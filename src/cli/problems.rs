@@ -26,7 +26,8 @@ pub struct ProblemOptions {
 }
 
 impl ProblemOptions {
-    /// These options may stand before a subcommand's name as well as after it.
+    /// These options may stand before a subcommand's name as well as after it. Each one that is not
+    /// given here is taken from those that stood `earlier`.
     pub fn or(self, earlier: Self) -> Self {
         Self {
             problem: self.problem.or(earlier.problem),
@@ -35,6 +36,7 @@ impl ProblemOptions {
         }
     }
 
+    /// The problem that these options name, from [`problems::of`].
     pub fn choose(self, threads: Threads) -> Result<Box<dyn Problem>, WrongUsage> {
         let Self { problem, goal, max_positions } = self;
         let format = problem.unwrap_or(&SUPER_2048);

@@ -11,7 +11,9 @@ use crate::batch::Count;
 use crate::problems::{InputFile, Problem, Source};
 
 pub fn run(problem: ProblemOptions, files: &Files) -> Result<()> {
+    // Without `--problem`, this is Super 2048.
     let problem = problem.choose(files.threads.into())?;
+    // A user who forgot to give a file is told what to type.
     let awaited = match problem.format().framing.count {
         Count::First => "the number of cases, then the cases",
         Count::One => "one case",
@@ -30,7 +32,8 @@ pub fn solve_file(
     note: impl Fn(String) + Send + 'static,
 ) -> Result<()> {
     let file = InputFile { source, is_on_disk, note: Box::new(note), watcher: &SearchBar::new() };
-    // This closes the input too. Windows could not replace it otherwise, and it may be the output.
+    // `solve` takes the input and closes it. That matters when the output is the same file, since
+    // Windows cannot replace a file that is open.
     problem.solve(file, &mut output.writer)?;
     output.commit()
 }

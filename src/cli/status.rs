@@ -14,14 +14,8 @@ pub enum Status {
     Malformed,
     /// testlib's "fail": the judge could not judge.
     NoVerdict,
-    KattisYes,
-    KattisNo,
-}
-
-impl Status {
-    pub fn kattis(is_good: bool) -> Self {
-        if is_good { Self::KattisYes } else { Self::KattisNo }
-    }
+    /// Whether a validator for Kattis accepts what it was given.
+    Kattis(bool),
 }
 
 impl From<Status> for ExitCode {
@@ -31,8 +25,8 @@ impl From<Status> for ExitCode {
             Status::Failure => 1,
             Status::WrongUsage | Status::Malformed => 2,
             Status::NoVerdict => 3,
-            Status::KattisYes => 42,
-            Status::KattisNo => 43,
+            Status::Kattis(true) => 42,
+            Status::Kattis(false) => 43,
         })
     }
 }
@@ -42,6 +36,7 @@ impl From<Status> for ExitCode {
 pub struct WrongUsage(pub String);
 
 impl WrongUsage {
+    /// Returns the `value` of an `option` if it is in `range`, and is an error otherwise.
     pub fn unless_within(
         option: &str,
         value: usize,

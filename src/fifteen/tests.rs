@@ -35,7 +35,7 @@ fn a_failed_write_calls_off_the_searches() {
             tried.store(length, Relaxed);
             is_wanted()
         })?;
-        Ok(answer_text(moves.as_deref()))
+        Ok(format!("{moves:?}"))
     });
     assert!(solved.is_err());
     assert!(tried.load(Relaxed) < 80);

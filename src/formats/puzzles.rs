@@ -1,6 +1,5 @@
 //! How the problems of sliding puzzles write a case and its answer.
 
-use crate::fifteen;
 use crate::fifteen::goal::Goal;
 use crate::fifteen::puzzle::Move;
 
@@ -20,7 +19,8 @@ pub struct PuzzleFormat {
     pub may_omit_solved: bool,
 }
 
-/// How the judge writes a puzzle. The solver reads every other way too.
+/// How the judge writes a puzzle. The solver reads every other way too. Only `Rows` suits a problem
+/// whose puzzles may have any shape.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PuzzleLayout {
     /// A line for each row, with 0 for the blank.
@@ -29,7 +29,7 @@ pub enum PuzzleLayout {
     OneLine,
     /// The same, with a blank line above it.
     OneLineApart,
-    /// One word of digits, with 0 for the blank.
+    /// One word of digits, with 0 for the blank. This fits boards up to 3x3.
     Digits,
 }
 
@@ -39,11 +39,14 @@ impl PuzzleLayout {
     }
 }
 
+/// The usual letters for down, left, right and up.
+pub const CAPITALS: &[u8; 4] = b"DLRU";
+
 /// The answer for a puzzle that has a solution.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Solution {
     FewestMoves,
-    /// The fewest moves, and then any path of that length.
+    /// The fewest moves, and then any path of that length, as in `2 RD`.
     ShortestPath,
     /// Any path of at most `longest` moves, with these `letters` for down, left, right and up.
     Path {
@@ -60,10 +63,13 @@ impl PuzzleFormat {
         };
         match self.solution {
             Solution::FewestMoves => moves.len().to_string(),
-            Solution::ShortestPath => fifteen::answer_text(Some(moves)),
-            Solution::Path { letters, .. } => {
-                moves.iter().map(|&step| char::from(letters[step as usize])).collect()
-            }
+            Solution::ShortestPath if moves.is_empty() => "0".to_owned(),
+            Solution::ShortestPath => format!("{} {}", moves.len(), spelt(moves, CAPITALS)),
+            Solution::Path { letters, .. } => spelt(moves, letters),
         }
     }
+}
+
+fn spelt(moves: &[Move], letters: &[u8; 4]) -> String {
+    moves.iter().map(|&step| char::from(letters[step as usize])).collect()
 }

@@ -31,8 +31,8 @@ pub struct Rules {
     pub allowances: &'static [Allowance],
 }
 
-/// The limits of some languages. Each is `(factor, extra)`: `(2, 1)` is twice the problem's limit,
-/// and 1 more.
+/// What a judge gives to some languages. Each pair is `(factor, extra)`: `seconds: (2, 1)` is twice
+/// the problem's time limit, and one second more.
 pub struct Allowance {
     pub languages: &'static [Language],
     pub seconds: (u64, u64),
@@ -109,7 +109,7 @@ pub const KATTIS: Rules = Rules {
 const BAEKJOON_JVM: Allowance =
     Allowance { languages: &[Java, Kotlin], seconds: (2, 1), megabytes: (2, 16) };
 
-/// Baekjoon's general allowances, but for Java's and Kotlin's, which a problem may change.
+/// Baekjoon's allowances. That of Java and Kotlin is a parameter, since a problem may change it.
 const fn baekjoon_allowances(jvm: Allowance) -> [Allowance; 7] {
     [
         AS_STATED,

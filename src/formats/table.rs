@@ -6,7 +6,6 @@ use super::puzzles::{PuzzleFormat, PuzzleLayout, Solution};
 use super::rules::{self, Rules};
 use super::{Comparing, Format, Kind, LargestTile, SlideLayout, TestSet};
 use crate::batch::{Count, Framing, Label};
-use crate::fifteen::IMPOSSIBLE;
 use crate::fifteen::goal::Goal;
 
 pub static FORMATS: &[&Format] = &[
@@ -62,7 +61,7 @@ const FIFTEEN: Format = Format {
     kind: Kind::Puzzle(PuzzleFormat {
         side: None,
         solution: Solution::ShortestPath,
-        unsolvable: Some(IMPOSSIBLE),
+        unsolvable: Some("IMPOSSIBLE"),
         ..EIGHT_IN_ROWS
     }),
     framing: Framing { count: Count::First, label: Label::BeforeAnswer },
@@ -266,6 +265,17 @@ const AOJ_ALDS1_13_C: Format = Format {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn answers_of_several_lines_have_labels() {
+        for format in FORMATS {
+            let Framing { count, label } = format.framing;
+            if matches!(format.kind, Kind::Slide(_) | Kind::Tetris) && count != Count::One {
+                let has_label = !matches!(label, Label::Absent | Label::BlankLineBetween);
+                assert!(has_label, "the judge cannot tell where an answer of {} ends", format.name);
+            }
+        }
+    }
 
     #[test]
     fn every_row_has_golden_files() {

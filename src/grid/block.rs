@@ -67,6 +67,8 @@ impl Block {
             self.has_dashes = true;
         }
         self.has_zeros |= cells.contains(&0);
+        // A `#` among words begins a comment, but one that is repeated or has no words may be a
+        // cell.
         self.may_have_hidden_cells |= !self.rows.is_empty() && is_out_of_line(&self.last, &row)
             || row.text.contains("# #")
             || row.text.contains('#') && !row.text.contains(char::is_alphabetic);
@@ -90,7 +92,8 @@ impl Block {
         are_rows && height + margins == self.rows[0].len()
     }
 
-    /// The rectangle that the rows stand for. A spreadsheet of the known `width` has no padding.
+    /// The rectangle that the rows stand for, or an error if they have two readings. `width` is
+    /// from `--width`, and a spreadsheet of just that width has no padding.
     pub fn into_rows(mut self, width: Option<usize>) -> Result<Rows> {
         if self.may_have_hidden_cells && !self.has_zeros {
             return Err(self.first.error(
@@ -110,11 +113,13 @@ impl Block {
         if let Some(solid) =
             solid.clone().filter(|_| self.has_zeros || self.first.style == Style::Spaced)
         {
+            // Blank places are no cells here, so they are padding.
             self.rows = solid;
         } else if let Some(error) = self.ragged {
             return Err(error);
         } else if self.has_frame() {
-            // An indented bar may stand between two cells, of which the first is empty.
+            // The margins outside the frame are dropped. But if the first bar is indented, the
+            // space before it may be an empty cell.
             other =
                 Some(self.rows.clone()).filter(|rows| !self.starts_at_border && is_square(rows));
             for row in &mut self.rows {
@@ -122,6 +127,7 @@ impl Block {
                 row.remove(0);
             }
         } else if is_square(&self.rows) {
+            // Every place may be a cell, or the written part may be a smaller board with padding.
             other = solid.filter(|solid| (2..=solid.len()).contains(&solid[0].len()));
         } else {
             // Some programs print two tabs between the tiles, so inner columns may be padding too.
@@ -227,6 +233,7 @@ fn is_out_of_line(above: &Row, below: &Row) -> bool {
     if !has_wide_spaces(above) && !has_wide_spaces(below) {
         return false;
     }
+    // Numbers that stand above each other share a run of columns.
     let columns = above.text.bytes().zip(below.text.bytes());
     let shared: Vec<bool> =
         columns.map(|(a, b)| a.is_ascii_digit() && b.is_ascii_digit()).collect();

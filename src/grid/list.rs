@@ -32,12 +32,14 @@ const MAX_ROWS: usize = 1 << 22;
 const LIST_MAKERS: &str = "array arrayof intarrayof longarrayof list listof mutablelistof aslist \
     of vector seq";
 
-/// These functions keep a list as it is, and the next ones keep a cell as it is.
+/// These functions keep a list as it is.
 const LIST_WRAPPERS: &str = "asarray intarray uintarray tuple deque tensor matrix board grid game \
     puzzle from_rows some ok print";
+/// These functions keep a cell as it is.
 const CELL_WRAPPERS: &str = "some optional int uint float";
 
-/// These named arguments, and these methods, do not change a list's cells.
+/// These named arguments and methods do not change a list's cells. In the text outside a list, `[]`
+/// stands for any brackets that hold no board, so `.copy[]` is `.copy()`.
 const IDLE_KEYS: &str = "dtype device requires_grad";
 const IDLE_METHODS: &str = ".tolist[] .astype[] .copy[]";
 
@@ -84,6 +86,7 @@ impl Parser {
         !self.outer.is_empty()
     }
 
+    /// Reads one line, token by token. A list may go on over many lines.
     pub fn add_line(&mut self, line: u64, mut text: &str) -> Result<()> {
         self.row.line = line;
         // The words since the last punctuation, which shows whether they are cells, a key or a name.
@@ -117,13 +120,15 @@ impl Parser {
         if self.outer.len() == 1 && self.has_item { self.end_row() } else { Ok(()) }
     }
 
+    /// Keeps `text` from outside all brackets, which becomes the label of the next grid.
     fn add_prose(&mut self, text: &str) {
         if self.pair.key.len() < MAX_PROSE {
             self.pair.key += &text.to_lowercase();
         }
     }
 
-    /// An empty string is an empty cell. A number loses its type, as in `2_u32` or `4L`.
+    /// Moves the `words` into the row as cells. An empty string is an empty cell, and a number
+    /// loses its type, as in `2_u32` or `4L`.
     fn add_cells(&mut self, words: &mut Vec<&str>) -> Result<()> {
         // A key's string may hold a whole board, as `"1 2 3 0"` does.
         let separator = if self.pair.key.is_empty() { '\n' } else { ' ' };
@@ -136,13 +141,8 @@ impl Parser {
                 .cells
                 .try_reserve(word.len() + 2)
                 .map_err(|_| Error::out_of_memory("the list"))?;
-            self.row.push(if is_typed {
-                digits
-            } else if word.is_empty() {
-                "0"
-            } else {
-                word
-            });
+            let cell = if is_typed { digits } else { word };
+            self.row.push(if cell.is_empty() { "0" } else { cell });
             // A cell may be the next item after a whole grid, as a score is, but not after a row.
             self.pair.is_mixed |= self.pair.has_list && (self.has_item || !self.rows.is_empty());
             self.has_item = true;
@@ -157,6 +157,7 @@ impl Parser {
         Ok(())
     }
 
+    /// Begins a pair at its opening `bracket`.
     fn open(&mut self, bracket: &str, words: &mut Vec<&str>) -> Result<()> {
         // Words before a bracket are a type or a function, as in `new int[]{` or `np.array(`.
         let mut name = if self.is_open() { String::new() } else { self.pair.key.clone() };
@@ -181,6 +182,8 @@ impl Parser {
         Ok(())
     }
 
+    /// Ends an item at a `mark`: a comma, a semicolon or a closing bracket.
+    ///
     /// A missing item, as in `[2,,4]`, and a doubtful `;` become cells that no game accepts. So they
     /// are errors only in a list that is picked as a board.
     fn end_item(&mut self, mark: &str) -> Result<()> {
@@ -205,12 +208,14 @@ impl Parser {
         Ok(())
     }
 
+    /// Ends the innermost pair. Its cells become a row, or its rows a grid.
     fn close(&mut self) -> Result<()> {
         let Pair { ref function, has_list, is_mixed, first_grid, .. } = self.pair;
         // A call with only named arguments is an object, such as `Game(board=[2, 0], score=4)`.
         let has_arguments = has_list || !self.row.cells.is_empty();
         let is_known =
             is_listed(function, LIST_MAKERS) || has_list && is_listed(function, LIST_WRAPPERS);
+        // Rows stand beside whole grids here, as in `[[[2, 0], [0, 4]], [2, 0]]`.
         let has_two_depths = !self.rows.is_empty() && has_list && self.grids.len() > first_grid;
         let is_unknown_code =
             is_mixed || has_two_depths || has_arguments && !function.is_empty() && !is_known;
@@ -232,6 +237,7 @@ impl Parser {
         }
         fold_to_stated_size(grids)?;
         let before = self.pair.key.trim();
+        // Brackets after a grid and an operator, as in `[2, 0, 0, 4] * [1, 1, 1, 1]`, are no board.
         let is_operand =
             first_grid > 0 && (before == "-" || before.starts_with(['.', '+', '*', '@']));
         if is_outermost && (is_operand || grids.iter().all(Grid::is_short)) {
@@ -293,16 +299,16 @@ impl Parser {
                 .error(format!("cannot tell what {text} does to the list before it")));
         }
         // `[2, 0], [0, 4],` is two rows, and more may follow on the next line.
-        let is_row = |grid: &Grid| grid.rows.len() == 1 && is_bare(&grid.label);
-        if self.is_nested || !self.grids.iter().all(is_row) {
+        let are_rows = self.grids.iter().all(|grid| grid.rows.len() == 1 && is_bare(&grid.label));
+        if self.is_nested || !are_rows {
             return Ok(vec![Item::Grids(self.grids)]);
         }
         Ok(self.grids.into_iter().flat_map(|grid| grid.rows).map(Item::Line).collect())
     }
 }
 
-/// Each item owns small allocations, whose failure would abort the process. So before a long list
-/// doubles, this checks for the memory that all its items will take.
+/// `Vec::push`, with an error if memory runs out. Each item owns small allocations, whose failure
+/// would abort the process. So before a long list doubles, this checks that the new items will fit.
 fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     let will_double = items.len() == items.capacity() && items.len() > 1000;
     if will_double && !has_room_for(6 * size_of_val(&items[..])) {
@@ -319,6 +325,7 @@ fn fold_to_stated_size(grids: &mut [Grid]) -> Result<()> {
         // A side of -1 is whatever the other leaves.
         let sides: Vec<Option<usize>> =
             rows[0].cells().map(|cell| cell.parse().ok().filter(|&side| side > 0)).collect();
+        // A label ends in its key and a colon, as `game:size:` does.
         match (label.rsplit([':', '*']).nth(1), &sides[..]) {
             (Some("size" | "shape" | "dims" | "dimensions"), &[rows, columns]) => {
                 (height, width) = (rows, columns);
@@ -368,8 +375,8 @@ fn is_idle(text: &str) -> bool {
         || is_listed(text, IDLE_METHODS)
 }
 
-/// Whether `text` starts with a comment, which the cell `#,` does not. A `//` before a bracket that it would hide starts none, since
-/// that is prose such as `(https://example.org)`.
+/// Whether `text` starts with a comment. `#,` is a cell instead. A comment that would hide a
+/// closing bracket is taken for prose, as in `(https://example.org)`.
 fn is_comment(text: &str) -> bool {
     (text.starts_with('#') && !text.starts_with("#,") || text.starts_with("//"))
         && (text.len() > MAX_PROSE

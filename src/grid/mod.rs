@@ -131,6 +131,7 @@ impl<R: Read> Scanner<R> {
     fn read_line(&mut self) -> Result<()> {
         let above = self.line;
         let Some(text) = self.next_text()? else { return Ok(()) };
+        // Only the parts of a very long line share a number.
         if self.line == above {
             let message = "only a list in brackets may be a line of over 4 MiB";
             return Err(Error::invalid(message).on_line(above));

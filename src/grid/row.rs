@@ -131,13 +131,15 @@ impl Row {
 
     /// Whether the row is too short for a board, as a score, a size or a position is.
     pub fn is_short(&self) -> bool {
-        let is_board = |digits: &str| matches!(digits.len(), 9 | 16) && is_run_of_digits(digits);
-        self.numbers() < 3 && !self.only_cell().is_some_and(is_board)
+        // Nine or sixteen digits that are run together are a whole board.
+        let cell = self.only_cell().unwrap_or_default();
+        self.numbers() < 3 && !(matches!(cell.len(), 9 | 16) && is_run_of_digits(cell))
     }
 
-    /// Refuses to skip this line if it could be a row like its `neighbour`, since the other rows would
-    /// pass for a smaller board. Such a line has as many parts, and those that are no cells are all
-    /// one sign, as in `# # # 2`, or all start as numbers, as in `1k 2k 0 0`.
+    /// Refuses to skip this line if it could be a row like its `neighbour`. Skipping a real row
+    /// would give a smaller board with no warning. Such a line has as many parts as the neighbour.
+    /// The parts that are no cells are all one sign, as in `# # # 2`, or start as numbers, as in
+    /// `1k 2k 0 0`.
     pub(super) fn refuse_if_like(&self, neighbour: &Self) -> Result<()> {
         let parts: Vec<&str> =
             self.written().map(|cell| cell.trim_matches(['[', ']', '(', ')'])).collect();
@@ -203,20 +205,25 @@ pub fn size(text: &str) -> Option<(usize, usize)> {
     Some((rows.parse().ok()?, columns.parse().ok()?))
 }
 
+/// A line is a row if most of its parts are cells, if nothing is written between its separators, if
+/// it has digits and no letters, or if it is one run of digits.
 fn kind_of(text: &str, cells: &[&str]) -> Kind {
     let written = cells.iter().filter(|cell| !cell.is_empty()).count();
     let numbers = cells.iter().filter(|cell| is_cell(cell)).count();
     // A line that starts with two cells is a row even if words follow, as in `2 4  Score: 12`. It is
     // then refused for those words, and not skipped.
     let margin = usize::from(text.starts_with('|'));
-    let is_place = |cell: &&&str| is_cell(cell) || cell.is_empty() && margin == 1;
+    let leading = cells
+        .iter()
+        .skip(margin)
+        .take_while(|cell| is_cell(cell) || cell.is_empty() && margin == 1);
     if cells.is_empty() && text.is_empty() {
         Kind::Blank
     } else if cells.is_empty() || numbers < written && is_rule(text) {
         Kind::Rule
     } else if 2 * numbers > written
         || written == 0
-        || cells.iter().skip(margin).take_while(is_place).count() >= 2
+        || leading.count() >= 2
         || text.contains(char::is_numeric) && !text.contains(char::is_alphabetic)
         || cells.len() == 1 && is_run_of_digits(cells[0])
     {
@@ -229,18 +236,19 @@ fn kind_of(text: &str, cells: &[&str]) -> Kind {
 /// Whether `text` is meant as cells that are run together, such as `4_6`, `....` or `22a1`.
 fn is_run_of_digits(text: &str) -> bool {
     let digits = text.matches(|c: char| c.is_ascii_digit() || c == '.').count();
-    let is_cell = |c: char| c.is_ascii_hexdigit() || "._-*x".contains(c);
-    2 * digits >= text.len() || digits > 0 && text.chars().all(is_cell)
+    2 * digits >= text.len()
+        || digits > 0 && text.chars().all(|c| c.is_ascii_hexdigit() || "._-*x".contains(c))
 }
 
 /// Whether `text` is a line such as `+--+--+`, `/--+--\` or `|:-:|:-:|`.
 fn is_rule(text: &str) -> bool {
-    let is_stroke = |byte: &u8| b"-+=_:~*".contains(byte);
-    text.bytes().all(|byte| is_stroke(&byte) || b"|/\\., \t".contains(&byte))
-        && text.as_bytes().windows(2).any(|pair| pair.iter().all(is_stroke))
+    const STROKES: &[u8] = b"-+=_:~*";
+    text.bytes().all(|byte| STROKES.contains(&byte) || b"|/\\., \t".contains(&byte))
+        && text.as_bytes().windows(2).any(|pair| pair.iter().all(|byte| STROKES.contains(byte)))
 }
 
-/// Whether `text` is a label, several words, or one that is not in lower case.
+/// Whether `text` is surely a heading and no mistyped cell: a word with a capital, several words, a
+/// label such as `score:`, or the `shape` that a program prints above a table.
 fn is_heading(text: &str) -> bool {
     let is_word = text.len() > 2 && text.chars().all(char::is_alphabetic);
     is_word && !text.starts_with(char::is_lowercase)

@@ -15,8 +15,8 @@ const ROUNDS_PER_FULL_ONE: u32 = 4;
 
 /// The problem's mix without end: in its order, or drawn from anywhere if it `is_shuffled`.
 ///
-/// Where a file holds one case, the seed also says where in the mix to start. Seeds in a row then
-/// give every kind of case, as one file of another problem does.
+/// Where a file holds one case, the seed also says where in the mix to start. Otherwise every seed
+/// would give the mix's first kind of case.
 pub fn mix(
     problem: &dyn Problem,
     limits: &Limits,
@@ -66,6 +66,7 @@ pub fn round(
     rounds: u32,
 ) -> Vec<AnyCase> {
     let full_rounds_before = number / ROUNDS_PER_FULL_ONE;
+    // Rounds 3, 7, 11... are full. If there are fewer than three rounds, the last one is.
     let (limits, like_rounds_before) = if number % ROUNDS_PER_FULL_ONE == rounds.min(3) {
         (limits, full_rounds_before)
     } else {

@@ -6,6 +6,7 @@
 use std::io::Read;
 
 use crate::batch::Count;
+use crate::formats::Kind;
 use crate::problems::{Case, Limits, Problem, tokens};
 use crate::text::{Error, Line, Result, quote};
 
@@ -20,9 +21,12 @@ pub fn validate(problem: &dyn Problem, source: impl Read, limits: &Limits) -> Re
     if text.len() == MAX_MIB << 20 {
         return Err(Error::invalid(format!("the file reaches the limit of {MAX_MIB} MiB")));
     }
-    let allows_spare_spaces = problem.allows_spare_spaces();
+    // POJ's own sample of a puzzle on one line has more spaces than it needs.
+    let allows_spare_spaces =
+        matches!(problem.format().kind, Kind::Puzzle(puzzle) if puzzle.layout.is_one_line());
     let characters =
         lines_of(&text).try_for_each(|line| check_characters(line, allows_spare_spaces));
+    // If both checks fail, the fault on the earlier line is told.
     match (characters, check_cases(problem, &text, limits)) {
         (Err(late), Err(early)) if early.line().is_some() && early.line() < late.line() => {
             Err(early)

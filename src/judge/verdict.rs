@@ -1,6 +1,6 @@
 //! What the judge can say of a program.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -15,6 +15,7 @@ pub enum Verdict {
     Rejected,
     CompileError,
     /// The solution could not be judged, through no fault of its own.
+    #[default]
     NotJudged,
 }
 

@@ -26,8 +26,8 @@ pub trait Case: Send + Sync {
         None
     }
 
-    /// A right answer. The `jury`'s may stand in for a slow search. A search that gives up is an
-    /// error.
+    /// A right answer. `jury` is the official answer, if the test came with one, and may stand in
+    /// for a slow search. A search that gives up is an error.
     fn right_answer(&self, jury: Option<&[u8]>) -> Result<String>;
 
     /// Whether the right answer is an empty line.
@@ -47,8 +47,8 @@ pub trait Case: Send + Sync {
     /// "case N". It is asked only about the one case that a report shows.
     fn explain(&self, expected: &str, given: &str) -> String;
 
-    /// In what way a [`Comparison::Wrong`] answer is wrong, in words that go on from "every wrong
-    /// answer". It is told if all have the same symptom.
+    /// In what way a [`Comparison::Wrong`] answer is wrong, such as "has the right tiles, in wrong
+    /// places". The report tells it if every wrong answer has the same symptom.
     fn symptom(&self, _given: &[u8]) -> Option<&'static str> {
         None
     }
@@ -60,8 +60,9 @@ pub trait Case: Send + Sync {
     /// Valid cases that are strictly simpler, the boldest steps first.
     fn simpler(&self) -> Vec<AnyCase>;
 
-    /// Valid cases that differ from this one in one or two respects, and that between them lack each
-    /// of its [`Self::conditions`]. A condition that none of them lacks is never told.
+    /// Valid cases that differ from this one in one or two respects. They test its
+    /// [`Self::conditions`]: "only `down` fails" is told only if some neighbours go another way,
+    /// and pass.
     fn neighbours(&self, limits: &Limits) -> Vec<AnyCase>;
 
     /// Cases that [`Self::deductions`] compares with this one, such as its mirror image.
@@ -69,8 +70,9 @@ pub trait Case: Send + Sync {
         Vec::new()
     }
 
-    /// The case without an end that cannot change its answer, so that a program may forget to read
-    /// it. The sentence is told if the cases after it fail only while that end is there.
+    /// The case without its *idle end*: a last part that cannot change the answer, such as the
+    /// pieces after "Game Over!". A program may forget to read that part, and then misread the next
+    /// case. The sentence is told if the failure goes away without it.
     fn without_idle_end(&self) -> Option<(AnyCase, &'static str)> {
         None
     }
@@ -89,7 +91,8 @@ pub trait Case: Send + Sync {
     fn deductions(&self, evidence: &Evidence<'_>) -> Vec<String>;
 }
 
-/// The verdict on one answer. A text goes on from "case N".
+/// The verdict on one answer. Each text is printed right after "case N", so it begins with a colon
+/// or a comma.
 #[derive(PartialEq)]
 pub enum Comparison {
     Right,
@@ -99,6 +102,7 @@ pub enum Comparison {
     BeatsJury(String),
 }
 
+/// The words of an answer.
 pub fn tokens(answer: &[u8]) -> impl Iterator<Item = &[u8]> {
     answer.split(|&byte| byte == b' ').filter(|token| !token.is_empty())
 }

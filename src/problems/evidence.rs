@@ -56,8 +56,8 @@ pub fn that_hold(conditions: &[(bool, &str)]) -> Vec<String> {
     conditions.iter().filter(|(holds, _)| *holds).map(|(_, text)| text.to_string()).collect()
 }
 
-/// The conditions that a `size` meets, which is called `noun`. Most faults need a few cells to show,
-/// so a lower bound counts only from `notable`.
+/// The conditions that a `size` meets, such as "only from side 5" if the `noun` is "side". Nearly
+/// every fault needs a few cells to show, so no lower bound below `notable` is listed.
 pub fn on_size(noun: &str, size: usize, notable: usize) -> Vec<String> {
     let parity = ["even", "odd"][size % 2];
     let mut conditions =

@@ -2,8 +2,9 @@
 //!
 //! A rule is a suspect for as long as it gives every answer that the program gave, right or wrong.
 //! It is named only if no rule of another name is left, and it has explained enough wrong answers.
-//! Some rules have no name. They are there to be the other rule that is left: `0 2` moved left and
-//! left as it was may be an unmoved board, but also a last cell that is never visited.
+//! Some rules have no name, and serve only to prevent a wrong guess. Say that `0 2`, slid left,
+//! comes back as `0 2`. The board may be unmoved, but a loop may also have stopped before the last
+//! cell. While that nameless rule fits too, "the board is unmoved" is not told.
 
 use std::fmt;
 
@@ -36,7 +37,8 @@ pub enum Rule {
     /// That search has a fault, and tries the directions in this order.
     Search(largest_tile::Fault, [Direction; 4]),
     Tetris(tetris::Fault),
-    /// A path is right once it is perhaps reversed, and `letters` are read for D, L, R and U.
+    /// The program finds a right path but writes it wrongly: backward if it `is_reversed`, and with
+    /// D, L, R and U standing for the moves in `letters`.
     Path {
         is_reversed: bool,
         letters: [Move; 4],

@@ -5,10 +5,10 @@
 
 mod case;
 pub mod evidence;
-pub mod grid;
 mod largest_tile;
 mod limits;
 pub mod mistakes;
+pub mod picture;
 mod puzzle;
 pub mod slide;
 mod tetris;
@@ -19,7 +19,7 @@ use std::ops::RangeInclusive;
 
 pub use case::{AnyCase, Case, Comparison, omissions, tokens};
 pub use evidence::{ENOUGH_FAILURES, Evidence, Observation};
-pub use limits::{Limits, Scale, Set};
+pub use limits::{Limits, Set};
 
 use crate::batch::Cases;
 use crate::fifteen::goal::GoalChoice;
@@ -64,17 +64,14 @@ pub trait Problem: Sync {
         is_mostly_numbers(line)
     }
 
+    /// How the judge reads the cases, which it needs as [`Case`]s and not only as answers.
     fn reader(&self) -> Reader<'_>;
 
     /// The sides of a board or a field that the solver takes.
     fn sizes(&self) -> RangeInclusive<usize>;
 
-    /// Whether a valid file may have more spaces than it needs.
-    fn allows_spare_spaces(&self) -> bool {
-        false
-    }
-
-    /// Case `index` of the problem's mix of tests, from 0.
+    /// Case `index` of the problem's *mix*, from 0. The mix is an endless series in which the kinds
+    /// of test case take turns, so `index` chooses the kind and `random` fills in the rest.
     fn generate(&self, index: u64, limits: &Limits, random: &mut Random) -> AnyCase;
 
     /// The wrong rules that people program for this problem.
@@ -112,7 +109,8 @@ struct Unwatched;
 impl Watcher for Unwatched {}
 
 impl<'a> InputFile<'a> {
-    /// Reads up to the first case, for any `problem` but a puzzle.
+    /// Reads the title and the number of cases, and stops at the first case. Puzzles do not use
+    /// this, since they have a reader of their own.
     fn open(self, problem: &dyn Problem) -> Result<Cases<Source<'a>>> {
         let count = problem.format().framing.count;
         let mut cases =
@@ -178,6 +176,7 @@ impl dyn Problem + '_ {
     }
 }
 
+/// A single character counts as a number here, since it may be a mistyped one or a puzzle's `x`.
 fn is_mostly_numbers(line: Line<'_>) -> bool {
     let numbers = line.tokens().filter(|token| token.number().is_some() || token.0.len() == 1);
     2 * numbers.count() > line.tokens().count()

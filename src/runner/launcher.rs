@@ -323,8 +323,8 @@ impl Watch<'_> {
             if !sample.is_running && !self.supervisor.is_awaited() {
                 self.asleep += gap.saturating_sub(computed);
             }
-            // A shared page can be counted twice while processes start or end. So the total is the
-            // lower of this sample's and the last one's.
+            // A shared page can be counted twice while processes start or end. So a total counts
+            // only if two samples in a row reach it.
             let bytes = sample.total_bytes.min(last_total).max(sample.largest_bytes);
             last_total = sample.total_bytes;
             self.usage = self.usage.worst(Usage { cpu_time: sample.cpu_time, bytes });

@@ -148,8 +148,10 @@ impl<'a> Program<'a> {
         cfg!(unix) && self.build.is_none() && !self.runs_in_place() && !is_submission
     }
 
-    /// Runs the program once. The run's `stdout` holds the answers, wherever they were written.
+    /// Runs the program. The run's `stdout` holds the answers, wherever they were written.
     pub fn run(&self, input: &[u8], time_limit: Duration) -> Result<Run> {
+        // Java first tries a mode that suits short runs. Once a run is not short, that run is
+        // repeated in the usual mode, and all later runs use it too.
         if let Some(build) = &self.build
             && build.starts_quickly.load(Relaxed)
         {

@@ -28,8 +28,9 @@ impl Kind {
         Self::ALL.into_iter().find(|kind| kind.letter() == letter)
     }
 
-    /// After `turns` quarter turns clockwise from the way it enters.
+    /// The shape after `turns` quarter turns clockwise from the way the piece enters.
     pub fn shape(self, turns: usize) -> &'static Shape {
+        // The contest's rotation in which each kind enters. Its rotations go counterclockwise.
         let entering = [1, 1, 1, 3, 0, 1, 0][self as usize];
         let rotation = (entering + ROTATIONS - turns % ROTATIONS) % ROTATIONS;
         Piece { kind: self as usize + 1, rotation, x: 0 }.shape()
@@ -45,8 +46,9 @@ pub enum Spin {
 
 type Offset = (isize, isize);
 
-/// By the turns made so far: where else a clockwise turn may put the piece, with y going up. The
-/// turn back tries the opposites.
+/// A turned piece that does not fit is *kicked*: it takes the first of these offsets where it does,
+/// with y going up. Each row is for a clockwise turn after so many others. The turn back uses the
+/// same row with the opposite signs.
 const KICKS: [[Offset; 4]; ROTATIONS] = [
     [(-1, 0), (-1, 1), (0, -2), (-1, -2)],
     [(1, 0), (1, -1), (0, 2), (1, 2)],
@@ -87,6 +89,7 @@ impl Falling {
         !field.collides(self.shape(), self.corner())
     }
 
+    /// The piece moved by an offset, if it fits there.
     pub fn shifted(self, (right, up): Offset, field: &Field) -> Option<Self> {
         let shift = |place: u8, by: isize| u8::try_from(isize::from(place) + by).ok();
         Some(Self { x: shift(self.x, right)?, y: shift(self.y, up)?, ..self })
@@ -104,11 +107,13 @@ impl Falling {
         let (row, sign) = if clockwise { (self.turns % 4, 1) } else { (turned.turns, -1) };
         let kicks = if self.kind == Kind::I { KICKS_OF_I } else { KICKS }[usize::from(row)];
         let (from, to) = (self.place_in_box(), turned.place_in_box());
-        let kicked = |(x, y): Offset| {
-            let piece = turned.shifted((to.0 - from.0 + sign * x, to.1 - from.1 + sign * y), field);
-            Some((piece?, (x, y) == kicks[3]))
-        };
-        [(0, 0)].into_iter().chain(kicks).find_map(kicked)
+        for (x, y) in [(0, 0)].into_iter().chain(kicks) {
+            let offset = (to.0 - from.0 + sign * x, to.1 - from.1 + sign * y);
+            if let Some(piece) = turned.shifted(offset, field) {
+                return Some((piece, (x, y) == kicks[3]));
+            }
+        }
+        None
     }
 
     /// What a piece that has just turned to here earns. A T spins if three corners of its box are
@@ -121,14 +126,17 @@ impl Falling {
     /// xTx            |Tx
     /// ```
     pub fn spin(self, took_last_kick: bool, field: &Field) -> Option<Spin> {
-        // Clockwise, so that those in front of a T are at `turns` and the one after it.
+        // The corners go clockwise, so the two that a T points to are number `turns` and the next.
         const CORNERS: [Offset; ROTATIONS] = [(0, 2), (2, 2), (2, 0), (0, 0)];
         let (left, bottom) = self.place_in_box();
-        let blocked = CORNERS.map(|(x, y)| {
-            let (column, row) = self.corner();
-            let cell = column.checked_add_signed(x - left).zip(row.checked_add_signed(y - bottom));
-            cell.is_none_or(|cell| cell.0 >= field.width() || field.is_filled(cell))
-        });
+        let mut blocked = [true; ROTATIONS];
+        for (corner, (x, y)) in CORNERS.into_iter().enumerate() {
+            if let Some(column) = usize::from(self.x).checked_add_signed(x - left)
+                && let Some(row) = usize::from(self.y).checked_add_signed(y - bottom)
+            {
+                blocked[corner] = column >= field.width() || field.is_filled((column, row));
+            }
+        }
         let is_spin = self.kind == Kind::T && blocked.iter().filter(|&&is| is).count() >= 3;
         let faces_both = (0..2).all(|next| blocked[(usize::from(self.turns) + next) % ROTATIONS]);
         is_spin.then_some(if faces_both || took_last_kick { Spin::Full } else { Spin::Mini })

@@ -156,6 +156,7 @@ impl Field {
     fn remove_row(&mut self, y: usize) {
         let highest = self.tops.iter().copied().max().unwrap_or(0) as usize;
         self.counts.copy_within(y + 1..=highest, y);
+        // `staying` has a bit for each row below `y`. In higher bands, every row moves.
         let mut staying = (1 << (y % BAND)) - 1;
         for band in y / BAND..highest.div_ceil(BAND) {
             let (words, next_band) = self.words[band * self.width..].split_at_mut(self.width);
@@ -190,6 +191,7 @@ impl Field {
     }
 }
 
+/// The [`SPAN`] items from `start` on.
 #[inline]
 fn span<T>(items: &mut [T], start: usize) -> &mut [T; SPAN] {
     items[start..].first_chunk_mut().expect("there are spares")

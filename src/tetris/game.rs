@@ -41,10 +41,10 @@ pub enum Action {
 
 /// All that a save holds of a game. The fields are the file's, and must not change. Those with a
 /// default came with version 2.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
     pub seed: u64,
-    /// How many pieces have come out of the bags.
+    /// How many pieces have been dealt.
     pub dealt: u64,
     pub score: u64,
     pub lines: u64,
@@ -68,19 +68,7 @@ fn first_level() -> u8 {
 
 impl State {
     fn empty(seed: u64, start_level: u8, sprint: bool) -> Self {
-        Self {
-            seed,
-            dealt: 0,
-            score: 0,
-            lines: 0,
-            falling: None,
-            held: None,
-            may_hold: true,
-            rows: Vec::new(),
-            start_level,
-            sprint,
-            streak: Streak::default(),
-        }
+        Self { seed, start_level, sprint, may_hold: true, ..Self::default() }
     }
 
     /// A sprint stays at the level where it started.
@@ -165,7 +153,8 @@ impl Game {
         self.state.falling.map(|piece| piece.dropped(&self.field))
     }
 
-    /// The piece that comes after `ahead` others. Every seven are the seven kinds, shuffled.
+    /// The piece that comes after `ahead` others. Pieces come in *bags* of the seven kinds, and
+    /// each bag is shuffled by the seed and its own number.
     pub fn upcoming(&self, ahead: u64) -> Kind {
         let number = self.state.dealt + ahead;
         let mut bag = Kind::ALL;
@@ -253,7 +242,8 @@ impl Game {
         if lower.y < self.lowest {
             (self.lowest, self.reprieves) = (lower.y, 0);
         }
-        // Kicking a piece up must not buy it time for ever.
+        // A kick can lift a piece, which then falls again. With no reprieve left it locks as it
+        // lands, or the player could keep it up for ever.
         let is_spent = self.reprieves == MAX_REPRIEVES && self.is_resting();
         self.waited = if is_spent { LOCK_DELAY } else { Duration::ZERO };
         true

@@ -35,14 +35,16 @@ const ENOUGH_CELLS: usize = 1 << 20;
 /// So is one with this many games. When memory is short, even the smallest field takes whole pages.
 const ENOUGH_GAMES: usize = 200;
 
-/// Writes the answers to all of `cases`.
+/// Writes the answers to all of `cases`, each after its `label`.
 pub fn solve(
     mut cases: Cases<impl Read + Send>,
+    label: Label,
     output: impl Write + Send,
     threads: Threads,
 ) -> Result<()> {
     let read = |batch: &mut Batch| batch.read(&mut cases);
-    Job::new(read, Batch::answer, output).run_on_threads(threads.count().min(MAX_THREADS))
+    let answer = |batch: &mut Batch, answers: &mut Answers<'_>| batch.answer(label, answers);
+    Job::new(read, answer, output).run_on_threads(threads.count().min(MAX_THREADS))
 }
 
 /// Games that are read but not yet answered.
@@ -90,9 +92,9 @@ impl Batch {
         Ok(header)
     }
 
-    fn answer(&mut self, answers: &mut Answers<'_>) -> Result<()> {
+    fn answer(&mut self, label: Label, answers: &mut Answers<'_>) -> Result<()> {
         for (number, (field, waiting)) in (self.first_case..).zip(self.games.drain(..)) {
-            answers.push(Label::AboveAnswer.text(number).as_bytes());
+            answers.push(label.text(number).as_bytes());
             match play(field, &self.pieces[waiting]) {
                 Some(field) => draw(&field, answers),
                 None => answers.push(format!("{GAME_OVER}\n").as_bytes()),
@@ -104,7 +106,7 @@ impl Batch {
 }
 
 /// The field after `pieces`, or `None` if the game is over.
-fn play(field: Option<Field>, pieces: &[Piece]) -> Option<Field> {
+pub fn play(field: Option<Field>, pieces: &[Piece]) -> Option<Field> {
     let mut field = field?;
     for &piece in pieces {
         if !field.drop_piece(piece) {

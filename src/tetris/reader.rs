@@ -48,8 +48,8 @@ pub fn read_piece(input: &mut Input<impl Read>, header: Header, done: u64) -> Re
             Ok(piece)
         }
         None => {
-            // Taking the piece apart and rebuilding it keeps the result in registers. Returned
-            // whole, it is passed through memory, and then the fast branch's piece is too.
+            // This is for speed. If the result were returned as it is, the compiler would pass the
+            // piece through memory and not in registers, in the tidy branch too.
             let Piece { kind, rotation, x } = read_untidy_piece(input, header, done)?;
             Ok(Piece { kind, rotation, x })
         }
@@ -72,7 +72,7 @@ fn first_triple(line: Line<'_>) -> (Line<'_>, usize) {
 }
 
 /// Reads a piece in any form, or says what is wrong with it.
-pub fn parse_piece(line: Line<'_>, width: usize) -> Result<Piece> {
+fn parse_piece(line: Line<'_>, width: usize) -> Result<Piece> {
     let [kind, rotation, column] = line.fields("a piece: its type, rotation and column")?;
     let mut piece = Piece {
         kind: line.number_in(kind, "a type", 1..=KINDS as u64)? as usize,

@@ -14,7 +14,7 @@ fn answers_to(text: &[u8], read_size: usize) -> (String, Option<String>) {
     let threads = std::num::NonZeroUsize::new(2).into();
     let (output, error, _) =
         testing::outcome(reader::opens_case, text, read_size, |cases, output| {
-            solve(cases, output, threads)
+            solve(cases, Label::AboveAnswer, output, threads)
         });
     (output, error)
 }

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::arguments::OtherTools;
-use super::{cannot_write, report};
+use super::report;
+use crate::cli::output::cannot_write;
 use crate::cli::status::Status;
 use crate::cli::{input, note, tell};
 use crate::judge::Verdict;
@@ -17,7 +18,8 @@ use crate::problems::{Problem, Source};
 use crate::system::guard::Guard;
 use crate::text::quote_path;
 
-/// With validator arguments the output is held in memory, up to this much more than the answer.
+/// With a Kattis argument such as `case_sensitive`, the output is read twice, so it is held in
+/// memory. It may have this many bytes more than the answer.
 const MOST_EXTRA_OUTPUT: u64 = 64 << 20;
 
 #[derive(Args)]
@@ -63,6 +65,7 @@ fn check_files(
     let mut answer = files.get(2).map(|path| input::open(Some(path), "ANSWER")).transpose()?;
     let mut output = input::open(Some(&files[1]), "OUTPUT")?;
 
+    // Kattis's arguments can only be applied by comparing the output with the jury's answer.
     let mut violation = None;
     if let Some(source) = answer.take_if(|_| *strictness != Strictness::default()) {
         let right = read_up_to(source, u64::MAX)?;
@@ -152,7 +155,7 @@ fn run_kattis(problem: &dyn Problem, words: &[PathBuf]) -> Result<Status> {
     guard.check(&message)?;
     let checked = check_files(problem, &files, &strictness)?;
     guard.write(&message, checked.report() + "\n").with_context(|| cannot_write(&message))?;
-    Ok(Status::kattis(checked.verdict == Verdict::Accepted))
+    Ok(Status::Kattis(checked.verdict == Verdict::Accepted))
 }
 
 fn read_up_to(source: Source<'_>, limit: u64) -> Result<Vec<u8>> {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::arguments::InputArguments;
-use super::cannot_write;
+use crate::cli::output::{Output, cannot_write};
 use crate::cli::progress;
 use crate::cli::status::{Status, WrongUsage};
 use crate::judge::generate;
@@ -18,7 +18,8 @@ use crate::system::guard::Guard;
 use crate::system::streams;
 use crate::text::{CANNOT_WRITE, counted, quote_path};
 
-/// A larger input waits for its answers in a temporary file.
+/// An input is kept until it has been solved: in memory up to this size, and else in a temporary
+/// file.
 const MOST_IN_MEMORY: usize = 16 << 20;
 
 #[derive(Args)]
@@ -129,14 +130,16 @@ fn write_test(
     guard: &Guard,
     [input_path, answer_path]: &[PathBuf; 2],
 ) -> Result<()> {
-    let mut input = guard.create(input_path).with_context(|| cannot_write(input_path))?;
+    let mut input = Output::guarded(input_path, guard)?;
     text.rewind()?;
-    io::copy(&mut text, &mut input).with_context(|| cannot_write(input_path))?;
+    io::copy(&mut text, &mut input.writer).with_context(|| cannot_write(input_path))?;
 
-    let mut answers = guard.create(answer_path).with_context(|| cannot_write(answer_path))?;
+    let mut answers = Output::guarded(answer_path, guard)?;
     text.rewind()?;
-    problem.solve_quietly(Box::new(text), &mut answers).with_context(|| quote_path(answer_path))?;
+    problem
+        .solve_quietly(Box::new(text), &mut answers.writer)
+        .with_context(|| quote_path(answer_path))?;
 
-    input.commit().with_context(|| cannot_write(input_path))?;
-    answers.commit().with_context(|| cannot_write(answer_path))
+    input.commit()?;
+    answers.commit()
 }

@@ -8,7 +8,6 @@ mod stress;
 mod validate;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -21,9 +20,8 @@ use crate::formats::SUPER_2048;
 use crate::judge::game::{self, Ruling};
 use crate::problems::Problem;
 use crate::super2048::game::USUAL_FOUR_CHANCE;
-use crate::system::streams;
 use crate::system::threads::Threads;
-use crate::text::{ErrorKind, quote_path};
+use crate::text::ErrorKind;
 use arguments::OTHER_TOOLS;
 
 #[derive(Args)]
@@ -117,6 +115,7 @@ fn place_of_task(words: &[OsString]) -> Option<usize> {
     loop {
         let word = words.get(place)?.to_string_lossy();
         if has_option(&problem_options, &word) {
+            // The option's value is the next word, unless it follows a `=`.
             place += usize::from(!word.contains('='));
         } else if word == "judge" && !is_judge {
             is_judge = true;
@@ -127,7 +126,8 @@ fn place_of_task(words: &[OsString]) -> Option<usize> {
     }
 }
 
-/// Whether `word` is one of the `command`'s own long options, as in `--goal` or `--goal=spiral`.
+/// Whether `word` is one of the `command`'s long options, as in `--goal` or `--goal=spiral`. Those
+/// for other judges' tools do not count, since a Kattis package may have a `--group` of its own.
 fn has_option(command: &Command, word: &str) -> bool {
     let Some(name) = word.strip_prefix("--") else { return false };
     command.get_arguments().any(|option| {
@@ -136,21 +136,20 @@ fn has_option(command: &Command, word: &str) -> bool {
     })
 }
 
-/// Puts two kinds of call, which clap cannot describe, into a form that it can.
+/// Rewrites the two kinds of call that clap cannot describe: `judge main.cpp`, which names no
+/// command, and a call from a Kattis package, which may have flags that we do not know.
 pub fn standardise(words: &mut Vec<OsString>) {
     let Some(place) = place_of_task(words) else { return };
     let task = &*words[place].to_string_lossy();
-    let is_known = Task::has_subcommand(task) || ["help", "-h", "--help"].contains(&task);
+    let tasks = Task::augment_subcommands(Command::default());
+    let is_help = ["help", "-h", "--help"].contains(&task);
     // A plain word that names no file is a mistyped command, for which clap has a suggestion.
     let is_mistyped = task.chars().all(char::is_alphabetic) && !Path::new(task).exists();
-    if task == "check" {
-        drop_package_flags(words, &Judging::<check::Arguments>::augment_args(Command::default()));
-    } else if task == "validate" {
-        drop_package_flags(
-            words,
-            &Judging::<validate::Arguments>::augment_args(Command::default()),
-        );
-    } else if !is_known && !is_mistyped {
+    if let Some(command) = tasks.find_subcommand(task) {
+        if task == "check" || task == "validate" {
+            drop_package_flags(words, command);
+        }
+    } else if !is_help && !is_mistyped {
         // `judge main.cpp` means `judge stress main.cpp`.
         words.insert(place, "stress".into());
     }
@@ -169,7 +168,8 @@ fn drop_package_flags(words: &mut Vec<OsString>, command: &Command) {
     }
 }
 
-/// For `judge check` and `judge game`, the usual exit code of wrong usage would pass for a verdict.
+/// Whether the call is `judge check` or `judge game`. Their exit code 2 means malformed output, so
+/// wrong usage must end with another.
 pub fn has_testlibs_codes(words: &[OsString]) -> bool {
     place_of_task(words).is_some_and(|place| words[place] == "check" || words[place] == "game")
 }
@@ -200,11 +200,8 @@ fn run_game(problem: &dyn Problem, arguments: &GameArguments) -> Result<Status> 
     Ok(status)
 }
 
-/// The exit status carries the verdict, so it must not depend on whether anyone reads this.
+/// Prints a report. A failed write is ignored, because the exit status carries the verdict, and
+/// must not depend on whether anyone reads this.
 fn report(text: impl std::fmt::Display) {
-    let _ = streams::stdout().and_then(|mut out| out.write_all(format!("{text}\n").as_bytes()));
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", quote_path(path))
+    let _ = super::print(format!("{text}\n").as_bytes());
 }

@@ -11,7 +11,8 @@ use serde::Serialize;
 
 use super::arguments::TrialArguments;
 use super::grade::mark_again;
-use super::{cannot_write, report};
+use super::report;
+use crate::cli::output::cannot_write;
 use crate::cli::status::Status;
 use crate::cli::{note, progress, tell};
 use crate::judge::Verdict;
@@ -51,7 +52,7 @@ pub fn run(
     words: &[OsString],
 ) -> Result<Status> {
     let StressArguments { trial, save, again, json, command } = arguments;
-    let settings = trial.settings(problem)?;
+    let mut settings = trial.settings(problem)?;
     // A folder among the words, as in `java -cp . Main`, does not make every file in it an input.
     let named_files = command.iter().map(Path::new).filter(|word| word.is_file());
     let guard = Guard::new("failing input", named_files.chain(trial.tests.as_deref()));
@@ -64,11 +65,12 @@ pub fn run(
         Some(path) => Some(vec![saved_test(problem, path)?]),
         None => trial.given_tests(problem)?,
     };
-    let rounds = if given.is_some() { 0 } else { settings.rounds as usize };
-    let mut plan = format!("{} with seed {}", counted(rounds, "round"), settings.seed);
-    let mut tests = given.unwrap_or_default();
-    if rounds == 0 {
-        plan = counted(tests.len(), "test");
+    let mut tests = Vec::new();
+    let mut plan = format!("{} with seed {}", counted(settings.rounds, "round"), settings.seed);
+    if let Some(given) = given {
+        plan = counted(given.len(), "test");
+        tests = given;
+        settings.rounds = 0;
     } else if save.is_file()
         && let Ok(test) = saved_test(problem, &save)
         && stress::fits_the_rounds(problem, &settings, &test.input)
@@ -77,9 +79,8 @@ pub fn run(
         tests.push(test);
         plan.insert_str(0, "the last failure, and ");
     }
-    let count = tests.len() + rounds;
-    let generated = (rounds > 0).then(|| stress::rounds(problem, &settings));
-    let tests = tests.into_iter().chain(generated.into_iter().flatten());
+    let count = tests.len() + settings.rounds as usize;
+    let tests = tests.into_iter().chain(stress::rounds(problem, &settings));
 
     let bar = progress::bar(count as u64, "tests");
     let finding = judge(problem, arguments, &settings, tests, &|event| match event {
@@ -157,7 +158,7 @@ fn saved_test(problem: &dyn Problem, path: &Path) -> Result<Test> {
 /// The input that is blamed, or else the one that took a right program past its judge's limits.
 fn failing_input(finding: &Finding) -> Option<&[u8]> {
     match (&finding.blamed, &finding.failed_test) {
-        (Some((_, input)), _) => Some(input),
+        (Some(input), _) => Some(input),
         (None, Some(test)) if finding.has_right_answers() => Some(&test.input),
         (None, _) => None,
     }
@@ -196,9 +197,10 @@ fn describe_right_answers(finding: &Finding, count: usize, plan: &str) -> String
 fn describe_failure(finding: &Finding) -> String {
     let Finding { mistake, facts, failed_test, blamed, explanation, advice, .. } = finding;
     let mistake = mistake.as_ref().map(ToString::to_string).unwrap_or_default();
-    let Some((test, input)) = blamed else {
-        let test = failed_test.as_ref().map(|test| format!("{} was the first to fail.", test.name));
-        return paragraphs(&[explanation, &mistake, &test.unwrap_or_default(), advice]);
+    let test = failed_test.as_ref().map_or("", |test| &test.name);
+    let Some(input) = blamed else {
+        let first = if test.is_empty() { "" } else { &format!("{test} was the first to fail.") };
+        return paragraphs(&[explanation, &mistake, first, advice]);
     };
     let lines = input.trim_ascii_end().split(|&byte| byte == b'\n');
     let shown = match lines.clone().count() {
@@ -214,6 +216,7 @@ fn describe_failure(finding: &Finding) -> String {
     paragraphs(&[&headline, explanation, &mistake, &facts, &usage, advice])
 }
 
+/// The `texts` that are not empty, with a blank line between them.
 fn paragraphs(texts: &[&str]) -> String {
     let mut texts = texts.to_vec();
     texts.retain(|text| !text.is_empty());
@@ -260,7 +263,7 @@ impl<'a> From<&'a Finding> for Summary<'a> {
             verdict: finding.verdict.name(),
             mistake: finding.mistake.as_ref().map(|blame| blame.name.id),
             facts: &finding.facts,
-            input: finding.blamed.as_ref().map(|(_, input)| String::from_utf8_lossy(input)),
+            input: finding.blamed.as_deref().map(String::from_utf8_lossy),
             seconds: finding.usage.map(Usage::seconds),
             megabytes: finding.usage.map(Usage::megabytes),
             warnings: finding.warnings.iter().map(|warning| warning.name).collect(),

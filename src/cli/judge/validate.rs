@@ -70,7 +70,7 @@ pub fn run(problem: &dyn Problem, arguments: &Arguments) -> Result<Status> {
         tell(format!("{failed} of {files} failed"));
     }
     if tools.kattis {
-        return Ok(Status::kattis(failed == 0));
+        return Ok(Status::Kattis(failed == 0));
     }
     if failed > 0 {
         return Ok(if tools.is_testlib() { Status::NoVerdict } else { Status::Failure });

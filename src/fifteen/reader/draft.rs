@@ -18,7 +18,8 @@ pub enum Form {
 
 #[derive(Clone, Default)]
 pub struct Draft {
-    /// How many boards had been found when this one began. The last of them is the one above it.
+    /// How many boards all readings had found when this one began. The last of them is the one
+    /// above it in its own reading, so these numbers link a reading's boards into a chain.
     pub above: usize,
     /// The shape, if a header or the problem states it.
     pub shape: Option<Shape>,
@@ -44,12 +45,18 @@ impl Draft {
     /// is that of the likeliest way.
     pub fn go_on(mut self, row: &Row, drafts: &mut Vec<Self>) -> Result<()> {
         if !self.tiles.is_empty() {
-            return self.add(row).map(|()| drafts.push(self));
+            self.add(row)?;
+            drafts.push(self);
+            return Ok(());
         }
+        // This is the board's first row, which may be read in several forms.
         let (before, mut fault) = (drafts.len(), Ok(()));
         for (form, width) in forms(row) {
             let mut draft = Self { form, width, line: row.line, ..self.clone() };
-            fault = fault.and(draft.add(row).map(|()| drafts.push(draft)));
+            match draft.add(row) {
+                Ok(()) => drafts.push(draft),
+                error => fault = fault.and(error),
+            }
         }
         if drafts.len() > before { Ok(()) } else { fault }
     }
@@ -77,6 +84,7 @@ impl Draft {
             let expected = counted(self.width, "tile");
             return Err(row.error(format!("expected {expected}, found {}{advice}", tiles.len())));
         }
+        // A line may hold one tile, one row or the whole board.
         if let Some(shape) =
             self.shape.filter(|shape| ![1, shape.columns(), shape.cells()].contains(&self.width))
         {
@@ -97,7 +105,8 @@ impl Draft {
             }
             self.tiles.push(tile);
         }
-        // A number and a row are no board, and neither is a tile a line without a header.
+        // A numbered line must hold a whole board. One tile a line is allowed only if the shape is
+        // known.
         if self.form == Form::Numbered && self.puzzle().is_none()
             || self.width == 1 && self.shape.is_none()
         {
@@ -135,10 +144,11 @@ impl Draft {
     /// Whether the board is complete, but `row` looks more like a mistyped row of a larger one than
     /// like the start of another.
     pub fn may_go_on_with(&self, row: &Row) -> bool {
-        let is_more = |tiles: Vec<usize>| {
-            tiles.len() <= self.width + 1 && tiles.iter().any(|&tile| tile > self.tiles.len())
-        };
-        self.tiles_of(row).map_or(true, is_more) && self.puzzle().is_some()
+        if self.puzzle().is_none() {
+            return false;
+        }
+        let Ok(tiles) = self.tiles_of(row) else { return true };
+        tiles.len() <= self.width + 1 && tiles.iter().any(|&tile| tile > self.tiles.len())
     }
 
     /// The rows and columns that the board has if it ends here.
@@ -146,7 +156,8 @@ impl Draft {
         let height = self.tiles.len() / self.width.max(1);
         match self.shape {
             Some(shape) => (shape.rows(), shape.columns()),
-            // Where a count may stand, `1023` is that and no 2x2.
+            // A single line is a whole square. But where a count may stand, `1023` is that and no
+            // 2x2.
             None if height == 1 && !self.may_be_count => (self.width.isqrt(), self.width.isqrt()),
             // `1 2 3` above `4 5 6` may be a 2x3 whose blank is 6, but is more likely cut short.
             None if self.tiles.iter().any(|&tile| tile >= self.tiles.len()) => {
@@ -167,6 +178,7 @@ impl Draft {
         Puzzle::with_shape(Shape::new(rows, columns)?, &tiles)
     }
 
+    /// The error for a board that is not complete, but cannot go on.
     pub fn why_unfinished(&self) -> Error {
         let ((rows, columns), count) = (self.sides(), self.tiles.len());
         let message = if count > rows * columns {

@@ -59,11 +59,11 @@ pub struct Lines<R> {
     /// Some line has named a goal, or may have.
     pub has_seen_goal: bool,
     chosen_goal: Option<GoalChoice>,
-    /// The role that the lines since the last row give to the next, and the last of those lines if it
-    /// ends with a colon.
+    /// The role that the lines since the last row give to the next row.
     role: Role,
+    /// The last of those lines that ends with a colon.
     heading: String,
-    /// The letters of the first board's label. A label that surely names no goal counts as none.
+    /// The letters of the first board's label. It is empty if that label surely names no goal.
     first_name: String,
     /// The last line was a heading such as `Sample Output`, so a lone number is an answer.
     is_below_answer_heading: bool,
@@ -93,7 +93,10 @@ impl<R: Read> Lines<R> {
         match self.scanner.next()? {
             Some(Item::Line(row)) => self.add_line(&row)?,
             Some(Item::Grids(grids)) => self.add_grids(grids)?,
-            None => return self.readings.keep_only(|_| false).and(Ok(false)),
+            None => {
+                self.readings.keep_only(|_| false)?;
+                return Ok(false);
+            }
         }
         Ok(true)
     }
@@ -149,7 +152,7 @@ impl<R: Read> Lines<R> {
         self.has_seen_goal |= role == Role::Goal;
         let heading = mem::take(&mut self.heading);
         let label = if label.is_empty() { &heading } else { label };
-        // `Puzzle A:` and `Puzzle B:` have one name.
+        // A last single letter is dropped, so that `Puzzle A:` and `Puzzle B:` have the same name.
         let lettered =
             label.rsplit_once(' ').filter(|(_, last)| matches!(last.as_bytes(), [_, b':']));
         let stem = lettered.map_or(label, |(stem, _)| stem);
@@ -216,10 +219,11 @@ impl<R: Read> Lines<R> {
                 boards.push((label.clone(), rows));
             }
         }
+        // A goal that stands alone is added as a board, with the role of a goal.
         if starts.is_empty() {
             mem::swap(&mut starts, &mut goals);
         }
-        // A goal in an inner object belongs to that object alone.
+        // One goal serves all the boards, unless it stands in one of a list of objects.
         let is_shared = matches!(&goals[..], [(label, _)] if !label.contains(grid::EACH));
         if starts.is_empty() || !is_shared && ![0, starts.len()].contains(&goals.len()) {
             let fault = if starts.is_empty() {
@@ -251,6 +255,7 @@ fn has_any(text: &str, phrases: &str) -> bool {
     phrases.split(',').any(|phrase| text.contains(phrase))
 }
 
+/// The role that a `label` in lower case gives to its board.
 fn role_of(label: &str) -> Role {
     if label.is_empty() {
         return Role::Joined;

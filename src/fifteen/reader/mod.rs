@@ -36,7 +36,7 @@ const READ_AHEAD: usize = 10_000;
 pub struct Rules {
     /// The shape of every board, if there is only one.
     pub shape: Option<Shape>,
-    /// [`Count::First`] may be left out.
+    /// Even with [`Count::First`], a file may leave out its count.
     pub count: Count,
     /// The goal that the problem or the user has chosen. The file may state no other.
     pub goal: Option<GoalChoice>,
@@ -62,12 +62,15 @@ pub struct Puzzles<R> {
     /// The text is a list of counterexamples, in which each board may have a count above it.
     is_list: bool,
     total: Option<u64>,
-    /// The line of the number at the top, while that may be the first board's side or row.
+    /// The line of the number at the top of the file, as long as that number may turn out to be no
+    /// count: see [`Self::choose_count_or_side`].
     top_line: Option<u64>,
     /// The puzzles that are read but not yet given out, each with its first line.
     tasks: VecDeque<(Task, u64)>,
+    /// How many puzzles have been read.
     done: u64,
-    line: u64,
+    /// The first line of the puzzle that was given out last.
+    pub line: u64,
     /// Whether the input goes on, or the error that has ended it.
     has_more: Result<bool>,
     /// No more puzzles will be added to the `tasks`.
@@ -78,7 +81,8 @@ pub struct Puzzles<R> {
     stated_goal: Option<Puzzle>,
     /// Each board of the file needs a goal of its own.
     is_paired: bool,
-    /// While no board can reach its goal, these are the goals that all can reach.
+    /// The named goals that every board so far can reach, to suggest to the user. `None` once some
+    /// board can reach its own goal.
     other_goals: Option<Vec<Goal>>,
 }
 
@@ -131,11 +135,6 @@ impl<R: Read> Puzzles<R> {
         self.total
     }
 
-    /// The first line of the puzzle that was given out last.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
     /// The next board with its goal, or `None` after the last.
     pub fn next(&mut self) -> Result<Option<Task>> {
         self.total();
@@ -169,20 +168,24 @@ impl<R: Read> Puzzles<R> {
             Ok(true) => self.has_more = self.lines.read(),
             Ok(false) => self.end()?,
             Err(error) if self.is_paired || self.lines.has_seen_goal => return Err(error),
+            // A board that waits for a goal is still answered, since there is no sign of one.
             Err(error) => return self.end_waiting().and(Err(error)),
         }
         Ok(())
     }
 
+    /// Takes `board` as a goal, or as a start. A start becomes a task once its goal is known.
     fn add_board(&mut self, board: Board) -> Result<()> {
         let Draft { role, line, own_goal, .. } = board.draft;
         let is_goal =
             role == Role::Goal || self.rules.goal == Some(GoalChoice::Paired) && own_goal.is_none();
         match self.waiting.take() {
+            // This is the goal of the board above it.
             Some(start) if start.draft.role != Role::Goal && is_goal => {
                 self.is_paired = true;
                 return self.add_task(&start, self.checked(board.puzzle, line)?);
             }
+            // This is the first board below a goal.
             Some(goal) if goal.draft.role == Role::Goal && role != Role::Goal => {}
             other => {
                 self.waiting = other;
@@ -206,7 +209,8 @@ impl<R: Read> Puzzles<R> {
         Ok(())
     }
 
-    /// Gives up on what the waiting board has waited for.
+    /// Stops waiting for a goal, or for a goal's first board. A start that needs no goal of its own
+    /// gets the chosen one, and anything else is an error.
     fn end_waiting(&mut self) -> Result<()> {
         match self.waiting.take() {
             Some(goal) if goal.draft.role == Role::Goal => {
@@ -272,12 +276,17 @@ impl<R: Read> Puzzles<R> {
     }
 
     /// A number at the top is a side, and no count, if a board of that side follows it, and then the
-    /// end of the file or another header. The boards are the same either way.
+    /// end of the file or another header. The boards are the same either way. This is called with
+    /// each `next` board, and with `None` at the end.
     fn choose_count_or_side(&mut self, next: Option<&Board>) {
         let (Some(top_line), Some(side)) = (self.top_line.take(), self.total) else { return };
         let reason = match next {
             // The number was the board's first row, as `123` is above `406` and `758`.
-            Some(first) if first.draft.line == top_line => return self.total = None,
+            Some(first) if first.draft.line == top_line => {
+                self.total = None;
+                return;
+            }
+            // If the first board has that side, the question stays open.
             Some(first) if self.done == 0 => {
                 let has_side =
                     Shape::new(side as usize, side as usize) == Some(first.puzzle.shape());
@@ -348,5 +357,8 @@ impl<R: Read> Puzzles<R> {
 }
 
 fn misplaced(goal: &Board, cause: &str) -> Error {
-    goal.error(format!("{cause}; write it above its boards, or give `--goal paired` if each board is followed by its goal"))
+    goal.error(format!(
+        "{cause}; write it above its boards, or give `--goal paired` if each board is followed by \
+         its goal"
+    ))
 }

@@ -50,17 +50,21 @@ pub struct Readings {
     pub count: Option<(u64, u64)>,
     /// The readings that are inside a board, the oldest first.
     drafts: Vec<Draft>,
-    /// All readings are inside a board. Otherwise one has just ended the last board that was `found`.
+    /// Whether every reading is inside a board. If not, one is ready to begin a board: it is at the
+    /// top of the file, or has just ended the last board that was `found`.
     is_inside: bool,
+    /// The complete boards of all readings, until it is known which of them are real.
     found: Vec<Board>,
     /// Why a row below that board is not part of it, if the row looks like a mistyped one. The board
     /// is then held back until another is complete.
     doubt: Option<Error>,
+    /// The boards that are certain.
     pub ready: VecDeque<Board>,
     pub has_any_board: bool,
 }
 
 impl Readings {
+    /// Gives `row` to every reading, and drops the readings that it does not fit.
     pub fn add_row(&mut self, row: &Row, role: Role) -> Result<()> {
         let is_doubtful =
             !self.is_inside && self.drafts.iter().any(|draft| draft.may_go_on_with(row));
@@ -71,6 +75,8 @@ impl Readings {
             }
             fault = fault.or(draft.go_on(row, &mut self.drafts).err());
         }
+        // The row may also begin a board. If no other reading is left, the boards above are
+        // certain.
         if !self.is_inside {
             if self.drafts.is_empty() && is_doubtful {
                 self.doubt = fault;
@@ -79,6 +85,13 @@ impl Readings {
             }
             fault = self.begin_board(row, role).err();
         }
+        self.find_complete_boards();
+        self.settle(fault)
+    }
+
+    /// Adds the first draft that the latest row has completed to the boards that are `found`. A
+    /// second one is its rival.
+    fn find_complete_boards(&mut self) {
         let found = self.found.len();
         for draft in mem::take(&mut self.drafts) {
             let puzzle = draft.puzzle();
@@ -92,11 +105,11 @@ impl Readings {
                     None => self.add_board(puzzle, draft.clone()),
                 }
             }
+            // With no stated shape, a complete board may also be the top of a higher one.
             if puzzle.is_none() || draft.shape.is_none() && draft.form != Form::Numbered {
                 self.drafts.push(draft);
             }
         }
-        self.settle(fault)
     }
 
     /// Takes `row` as a board's first row, as its header, and as a count, as far as it can be each.
@@ -153,7 +166,8 @@ impl Readings {
         self.give_out()
     }
 
-    /// A blank line does not end a board that has one between its first two rows.
+    /// A blank line below a complete board ends the other readings. But a board that has one
+    /// between its first two rows is taken to have one between all of them, and goes on.
     pub fn add_blank_line(&mut self) -> Result<()> {
         if !self.is_inside && !self.found.is_empty() {
             self.keep_only(|draft| draft.is_spaced)?;
@@ -164,7 +178,7 @@ impl Readings {
         Ok(())
     }
 
-    /// Ends the readings that are inside a board, but for those that `go_on`.
+    /// Drops the readings that are inside a board, except those that may `go_on`.
     pub fn keep_only(&mut self, go_on: fn(&Draft) -> bool) -> Result<()> {
         let fault = self.drafts.first().filter(|_| self.is_inside).map(Draft::why_unfinished);
         self.drafts.retain(go_on);
@@ -178,7 +192,9 @@ impl Readings {
         self.takes_count = self.takes_more_counts;
     }
 
-    /// Once no reading is inside a board, either one has ended a board or the `fault` has ended all.
+    /// Does nothing while some reading is inside a board. Once none is, either one reading has
+    /// ended on a complete board, and its boards are ready, or all have failed, and `fault` says
+    /// why.
     fn settle(&mut self, fault: Option<Error>) -> Result<()> {
         if !self.drafts.is_empty() {
             Ok(())
@@ -189,7 +205,8 @@ impl Readings {
         }
     }
 
-    /// Makes the last board that was found ready, after the boards above it in its reading.
+    /// Makes the boards of the only reading that is left ready. They are found by following the
+    /// chain of [`Draft::above`] up from the last board.
     fn give_out(&mut self) -> Result<()> {
         let mut boards = Vec::new();
         while let Some(board) = self.found.pop() {

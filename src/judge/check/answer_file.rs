@@ -18,8 +18,8 @@ const OTHER_LABEL: Name = Name { id: "other-label", title: "another judge's labe
 
 /// A longer token is no label.
 const LONGEST_LABEL: usize = 64;
-/// An answer may have this many bytes, since POJ allows a path of any length, and then so many more
-/// for each cell of its board.
+/// An answer may have this many bytes, and a [`LONGEST_TILE`] more for each cell of its board. It
+/// is this large because POJ allows a path of any length.
 const LONGEST_ANSWER: usize = 32 << 20;
 const LONGEST_TILE: usize = "-9223372036854775808 ".len();
 
@@ -43,7 +43,7 @@ pub struct AnswerFile<'a> {
 pub enum Entry {
     /// The answer's tokens, with single spaces between them.
     Answer(Vec<u8>),
-    /// The file has ended, but the answer is an empty line, and those never matter at the end.
+    /// The file has ended. That is no fault, because the right answer is an empty line.
     LeftOut,
     /// The reason, in words that go on from "case N".
     Unreadable(String),
@@ -84,6 +84,8 @@ impl<'a> AnswerFile<'a> {
         let [width, height] = case.sides();
         let limit = LONGEST_ANSWER + width * height * LONGEST_TILE;
         let framing = self.format.framing;
+        // Without labels, answer i is line i. With blank lines between the answers, it is line 2i -
+        // 1.
         let answer = match (framing.label, framing.count) {
             (Label::Absent, Count::One) => self.read_answer(u64::MAX, None, limit)?,
             (Label::Absent, _) => self.read_answer(number, None, limit)?,
@@ -224,6 +226,7 @@ impl<'a> AnswerFile<'a> {
     }
 }
 
+/// Explains NUL bytes in `text`, if it has any, since an editor would not show them.
 fn nul_fault(text: &[u8]) -> Option<String> {
     let causes = "as UTF-16 with no byte order mark does, or a string that is printed past its end";
     text.contains(&0).then(|| format!(": {} has NUL bytes, {causes}", quote(text)))

@@ -1,7 +1,7 @@
-//! The arguments that Kattis/ICPC packages give to an output validator, with the meaning that they
-//! have for that format's default one.
+//! The arguments that a Kattis/ICPC package gives to its output validator, such as
+//! `case_sensitive`. They mean here what they mean to Kattis's default validator.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
 use super::answer_file::is_space;
 use crate::text::{decode, quote};
@@ -19,18 +19,18 @@ impl Strictness {
     pub fn parse<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Self> {
         let mut strictness = Self::default();
         while let Some(word) = words.next() {
-            let mut tolerance = || {
-                let number = words.next().and_then(|number| parse_float(number.as_bytes()));
-                number.with_context(|| format!("expected a number after `{word}`")).map(Some)
-            };
             match word {
                 "case_sensitive" => strictness.case_sensitive = true,
                 "space_change_sensitive" => strictness.space_change_sensitive = true,
-                "float_absolute_tolerance" => strictness.absolute_tolerance = tolerance()?,
-                "float_relative_tolerance" => strictness.relative_tolerance = tolerance()?,
-                "float_tolerance" => {
-                    let both = tolerance()?;
-                    (strictness.absolute_tolerance, strictness.relative_tolerance) = (both, both);
+                "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
+                    let number = words.next().and_then(|number| parse_float(number.as_bytes()));
+                    ensure!(number.is_some(), "expected a number after `{word}`");
+                    if word != "float_relative_tolerance" {
+                        strictness.absolute_tolerance = number;
+                    }
+                    if word != "float_absolute_tolerance" {
+                        strictness.relative_tolerance = number;
+                    }
                 }
                 _ => {}
             }

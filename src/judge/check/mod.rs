@@ -14,9 +14,9 @@ use answer_file::{AnswerFile, Entry};
 const CANNOT_TELL: &str =
     "This output is too little to tell which rule went wrong. `judge stress` can find out.";
 
-/// How much memory the right answers above the first wrong one may take, and about what each takes
-/// besides its text.
+/// The right answers above the first wrong one are kept in at most this much memory.
 const MOST_KEPT_BYTES: usize = 16 << 20;
+/// About how much a kept case takes, besides its answer.
 const BYTES_A_CASE: usize = 1 << 10;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,8 +51,9 @@ impl Checked {
 
 /// Judges one output, and names its mistake if the output holds enough to tell.
 ///
-/// The `jury`'s answers are checked too. Only where our own search gives up is the jury's path
-/// taken to be a shortest one, and then the report says so.
+/// The `jury`'s answers are the official ones, from the file ANSWER. They are checked too. Only
+/// where our own search gives up is the jury's path taken to be a shortest one, and then the report
+/// says so.
 pub fn check(
     problem: &dyn Problem,
     cases: CaseStream<'_>,

@@ -1,7 +1,7 @@
 //! Finds a student's work again from the path in their row, or from their folder or their zip.
 //!
 //! A name from an export tells whose the file is, so the student's other files are sought beside it.
-//! Any other path is all of the work, which is why such a student's row has their folder.
+//! Any other path is taken to be the whole of the student's work.
 
 use std::path::Path;
 
@@ -27,6 +27,8 @@ pub fn disputed_student(
     if !is_certain && !is_source(path) {
         return Ok(None);
     }
+    // Any folder on the way to `path` may be a student's in an export. The outermost is tried
+    // first.
     let mut labelled: Vec<&Path> = path.ancestors().filter(|it| is_labelled(it)).collect();
     while let Some(child) = labelled.pop() {
         if let Some(student) = exported_student(child)? {
@@ -39,8 +41,8 @@ pub fn disputed_student(
         "{} is a whole class; name one student in it, or use `judge grade`",
         quote_path(path)
     );
-    // A student's loose file looks just like the user's own. One that needs no other file loses
-    // nothing by being judged as a student's, which keeps it from the tests and from classmates.
+    // A student's single file looks just like the user's own. If it needs no other file, it is
+    // judged as a student's, to be safe: it then cannot read the tests or the files beside it.
     let is_loose = has_tests
         && path.is_file()
         && Kind::of(path) == Kind::Source
@@ -72,8 +74,12 @@ fn exported_student(child: &Path) -> Result<Option<Student>> {
     let is_by_chance = matches!(students[..], [Student { export: Some(Export::Canvas), .. }])
         && is_source(child)
         && (students[0].items.len() == 1 || others.iter().any(|other| is_source(&other.path)));
-    let mut students = students.into_iter().filter(|_| !is_by_chance);
-    Ok(students.find(|it| it.path == child || it.items.iter().any(|item| item.path == child)))
+    if is_by_chance {
+        return Ok(None);
+    }
+    Ok(students
+        .into_iter()
+        .find(|it| it.path == child || it.items.iter().any(|item| item.path == child)))
 }
 
 /// All that lies in the same folder as `path`.

@@ -87,7 +87,8 @@ fn gradescope(name: &str) -> Option<Label<'_>> {
 }
 
 fn canvas(name: &str) -> Option<Label<'_>> {
-    // A student's name may hold `_`, but Canvas sees to it that no number stands between two.
+    // A student's name may hold `_`, but never a number between two of them. So the first such
+    // number is the id.
     for (at, _) in name.match_indices('_') {
         let person = &name[..at];
         let (id, rest) = name[at + 1..].split_once('_')?;
@@ -161,9 +162,9 @@ pub fn exported_students(children: &[Item]) -> Result<(Vec<Student>, Vec<Item>)>
     Ok((students, others))
 }
 
-/// Whether Canvas may have named this `group`. It gives an id one student's name, and gives each of
-/// its files another name and another number. The numbers are checked only if the group `is_alone`,
-/// since other students' ids speak for Canvas.
+/// Whether Canvas may have named this `group`. There, all files with one id have the same student,
+/// and no two have the same name or upload number. The numbers are checked only if the group
+/// `is_alone`, since several ids are evidence enough of Canvas.
 fn fits_canvas(group: &Group<'_>, is_alone: bool) -> bool {
     let (mut own_names, mut uploads) = (HashSet::new(), HashSet::new());
     group.iter().all(|(label, _)| {

@@ -66,7 +66,7 @@ impl Gradebook {
         }
         let rows: Vec<_> = records(&text, delimiter).collect();
         let (people, column, maximum) = find_layout(&rows, column)?;
-        // Decoding changes the bytes only after a byte order mark.
+        // Decoding changes the bytes only if they begin with a byte order mark, which is then kept.
         let start = if text == bytes { "" } else { "\u{feff}" };
         let mut book = Self { rows, format, start, people, column, maximum, notes: Vec::new() };
         book.pair(students)?;
@@ -161,7 +161,7 @@ fn describe(name: &str, id: &str) -> String {
 fn records(text: &[u8], delimiter: u8) -> impl Iterator<Item = ByteRecord> {
     let mut format = ReaderBuilder::new();
     format.delimiter(delimiter).has_headers(false).flexible(true);
-    // Any bytes are valid here, and memory is readable, so no record fails.
+    // `flatten` drops no error here: any bytes are valid, and reading from memory cannot fail.
     format.from_reader(text).into_byte_records().flatten()
 }
 
@@ -174,50 +174,65 @@ fn cell(row: &ByteRecord, column: usize) -> String {
 /// teacher named, if any.
 fn find_layout(rows: &[ByteRecord], wanted: Option<&str>) -> Result<(Vec<Person>, usize, String)> {
     // A title above the header has only one cell.
-    let header = rows.iter().find(|row| row.iter().filter(|it| !it.is_empty()).count() > 2);
-    let header = header.context(UNKNOWN_LAYOUT)?;
-    let headers: Vec<_> = (0..header.len()).map(|column| cell(header, column)).collect();
-    let named = |name| headers.iter().position(|header| header.eq_ignore_ascii_case(name));
+    let top = rows.iter().position(|row| row.iter().filter(|it| !it.is_empty()).count() > 2);
+    let top = top.context(UNKNOWN_LAYOUT)?;
+    let headers: Vec<_> = (0..rows[top].len()).map(|column| cell(&rows[top], column)).collect();
+    let mut columns: Vec<usize> = (0..headers.len()).collect();
 
     // Only Canvas has a row of maximums.
-    let points = rows.iter().find(|row| cell(row, 0).contains("Points Possible"));
-    let (id_column, name_column) = match points {
-        Some(_) => (named("ID").context(UNKNOWN_LAYOUT)?, 0),
-        None => (named("Identifier").unwrap_or(0), 1),
-    };
+    if let Some(points) = rows.iter().find(|row| cell(row, 0).contains("Points Possible")) {
+        let id_column = column_of(&headers, "ID").context(UNKNOWN_LAYOUT)?;
+        let people = people_below(rows, top, id_column, true)?;
+        columns.retain(|&column| number(&cell(points, column)).is_some());
+        let column = choose(&headers, &columns, wanted)?;
+        return Ok((people, column, checked_maximum(cell(points, column), &headers[column])?));
+    }
+
+    let people = people_below(rows, top, column_of(&headers, "Identifier").unwrap_or(0), false)?;
+    let first = &rows[people[0].row];
+    match column_of(&headers, "Grade") {
+        Some(grade) => columns = vec![grade],
+        None => columns.retain(|&column| {
+            people.iter().all(|it| is_moodles_grade(&rows[it.row], first, column))
+        }),
+    }
+    let column = choose(&headers, &columns, wanted)?;
+    let maximum = cell(first, column_of(&headers, "Maximum Grade").unwrap_or(column + 1));
+    Ok((people, column, checked_maximum(maximum, &headers[column])?))
+}
+
+fn column_of(headers: &[String], name: &str) -> Option<usize> {
+    headers.iter().position(|header| header.eq_ignore_ascii_case(name))
+}
+
+/// The students in the rows below the `header`. There is at least one.
+fn people_below(
+    rows: &[ByteRecord],
+    header: usize,
+    id_column: usize,
+    is_canvas: bool,
+) -> Result<Vec<Person>> {
     let mut people = Vec::new();
-    for (row, cells) in rows.iter().enumerate().skip_while(|(_, cells)| *cells != header).skip(1) {
+    for (row, cells) in rows.iter().enumerate().skip(header + 1) {
         // Canvas's id stands alone, and Moodle's follows a word.
         let text = cell(cells, id_column);
         let (word, id) = text.split_at(text.trim_end_matches(|it: char| it.is_ascii_digit()).len());
-        if !id.is_empty() && word.is_empty() == points.is_some() {
-            people.push(Person {
-                row,
-                id: id.into(),
-                name: cell(cells, name_column),
-                submission: None,
-            });
+        if !id.is_empty() && word.is_empty() == is_canvas {
+            let name = cell(cells, if is_canvas { 0 } else { 1 });
+            people.push(Person { row, id: id.into(), name, submission: None });
         }
     }
-    let first = &rows[people.first().context(UNKNOWN_LAYOUT)?.row];
-    let maximum_of = |column| match points {
-        Some(points) => cell(points, column),
-        None => cell(first, named("Maximum Grade").unwrap_or(column + 1)),
-    };
+    ensure!(!people.is_empty(), UNKNOWN_LAYOUT);
+    Ok(people)
+}
 
-    let mut columns: Vec<usize> = (0..headers.len()).collect();
-    columns.retain(|&column| match (points, named("Grade")) {
-        (Some(_), _) => number(&maximum_of(column)).is_some(),
-        (None, Some(grade)) => column == grade,
-        (None, None) => people.iter().all(|it| is_moodles_grade(&rows[it.row], first, column)),
-    });
-    let column = choose(&headers, &columns, wanted)?;
-    let (maximum, header) = (maximum_of(column), quote_path(&headers[column]));
+fn checked_maximum(maximum: String, header: &str) -> Result<String> {
     ensure!(
         number(&maximum) > Some(0.0),
-        "the column {header} has no maximum to scale the marks to"
+        "the column {} has no maximum to scale the marks to",
+        quote_path(header)
     );
-    Ok((people, column, maximum))
+    Ok(maximum)
 }
 
 /// Whether a student's `row` has a mark or nothing in `column`, and beside it the same number as the

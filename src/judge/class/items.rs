@@ -150,7 +150,8 @@ impl Item {
         }
     }
 
-    /// Copies a file into `copy`, but stops after the size that the quota has counted.
+    /// Copies a file into `copy`. It fails on a file that is longer than its stated size, since
+    /// only that size has been counted against the quota.
     fn fill(&self, copy: io::Result<File>) -> Result<File> {
         let mut copy = copy?;
         let copied = self.write_to(&mut copy, self.size() + 1)?;
@@ -239,8 +240,13 @@ pub struct Copies {
 impl Copies {
     /// Copies the `items` into the empty `folder`.
     pub fn new(folder: Scratch, items: &[Item]) -> Self {
-        let (files, left_out, faults) = Default::default();
-        let mut copies = Self { folder, files, left_out, faults, quota: STUDENT_QUOTA };
+        let mut copies = Self {
+            folder,
+            files: BTreeMap::new(),
+            left_out: Vec::new(),
+            faults: Vec::new(),
+            quota: STUDENT_QUOTA,
+        };
         for item in items {
             let added = copies.add_within_quota(item, &item.name, 0);
             copies.note_fault(added);

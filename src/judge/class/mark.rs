@@ -11,7 +11,7 @@ use super::items::Copies;
 use super::names::{is_header, is_source};
 use super::roster::Student;
 use crate::judge::Verdict;
-use crate::judge::stress::{Finding, Listener, Score, Settings, Test};
+use crate::judge::stress::{Finding, Listener, Referee, Score, Settings, Test};
 use crate::judge::stress::{run_all_tests, run_tests, wire_up};
 use crate::problems::Problem;
 use crate::runner::{Launcher, Program};
@@ -41,12 +41,12 @@ pub struct Marks {
     pub credit: Option<Credit>,
     /// Sentences on what counted, which the student may read too.
     pub notes: Vec<String>,
-    pub evidence: Evidence,
+    pub shown: Shown,
 }
 
 /// What a student may be shown beside the verdict. Nothing that comes from the teacher's tests is,
 /// since even a shrunk input, a warning or a program's stderr may give a test away.
-pub enum Evidence {
+pub enum Shown {
     /// The finding that gave the verdict owes nothing to the teacher's tests.
     Same,
     /// What the same program did on generated inputs.
@@ -97,7 +97,7 @@ impl Marks {
 struct Attempt<'a> {
     candidate: &'a Candidate,
     marks: Marks,
-    /// `None` if no test reached it.
+    /// `None` if it could not be built, or there was no way to give it a test.
     program: Option<Program<'a>>,
 }
 
@@ -133,7 +133,7 @@ impl Marker<'_> {
             None => self.failed(&student.path, why_no_program(&work.copies).into()),
         };
         drop_folder(&mut marks.finding, folder);
-        if let Evidence::Generated(finding) = &mut marks.evidence {
+        if let Shown::Generated(finding) = &mut marks.shown {
             drop_folder(finding, folder);
         }
         let untold = faults.iter().filter(|fault| !marks.finding.facts.contains(fault));
@@ -142,7 +142,8 @@ impl Marker<'_> {
         runnable.extend(files.keys().filter(|name| is_source(name) && !is_header(name)));
         marks.notes.extend(list("not run:", &runnable - &used));
         marks.notes.extend(list("links and libraries that were left out:", left_out));
-        // Without an export's names, a file does not tell which other files are its student's.
+        // `judge stress` must find all of the student's work from the row's path. An export's names
+        // lead from one file to the others. Without them, the path is that of the whole folder.
         if student.export.is_none() {
             let mut handed_in = student.items.iter().map(|item| &item.path);
             let whole = handed_in.find(|&whole| marks.path.starts_with(whole));
@@ -178,7 +179,8 @@ impl Marker<'_> {
         best
     }
 
-    /// Also gives the program back, if the tests reached it.
+    /// Runs the tests on `program`. It is given back for further runs, unless there was no way to
+    /// give it a test.
     fn test<'a>(
         &self,
         mut program: Program<'a>,
@@ -192,11 +194,10 @@ impl Marker<'_> {
             let finding = self.run_generated(&program, progress)?;
             return Ok((self.marks(path, finding, &[]), Some(program)));
         };
-        let (finding, scores, broken_rule) =
-            run_all_tests(self.problem, &program, self.settings, given, progress)?;
+        let referee = Referee::new(self.problem, &program, self.settings, progress);
+        let (finding, scores, broken_rule) = run_all_tests(&referee, given)?;
         let counted: &[Score] = if broken_rule.is_none() { &scores } else { &[] };
-        let mut marks =
-            Marks { evidence: Evidence::Withheld, ..self.marks(path, finding, counted) };
+        let mut marks = Marks { shown: Shown::Withheld, ..self.marks(path, finding, counted) };
         if let Some(rule) = broken_rule {
             marks.notes.push(format!("no test counts, for a broken rule: {rule}"));
         }
@@ -204,13 +205,14 @@ impl Marker<'_> {
     }
 
     fn run_generated(&self, program: &Program, progress: Listener) -> Result<Finding> {
-        run_tests(self.problem, program, self.settings, self.generated.iter().cloned(), progress)
+        let referee = Referee::new(self.problem, program, self.settings, progress);
+        run_tests(&referee, self.generated.iter().cloned())
     }
 
     fn marks(&self, path: &Path, finding: Finding, scores: &[Score]) -> Marks {
         let tests = self.given.filter(|_| finding.verdict != Verdict::NotJudged);
         let credit = tests.map(|tests| Credit::new(tests, scores));
-        Marks { path: path.into(), finding, credit, notes: Vec::new(), evidence: Evidence::Same }
+        Marks { path: path.into(), finding, credit, notes: Vec::new(), shown: Shown::Same }
     }
 
     /// The marks of work that `error` kept from being run.
@@ -220,10 +222,8 @@ impl Marker<'_> {
             Ok(NotJudged::UnknownLanguage(ending)) => {
                 marks.finding.advice = format!("`--run '.{ending}=COMMAND {{}}'` gives a command");
             }
-            // Any other error is about the teacher's machine.
-            Err(_) if marks.finding.verdict == Verdict::NotJudged => {
-                marks.evidence = Evidence::Withheld
-            }
+            // Any other error is about the teacher's machine, which is not for the student to read.
+            Err(_) if marks.finding.verdict == Verdict::NotJudged => marks.shown = Shown::Withheld,
             _ => {}
         }
         marks
@@ -238,14 +238,14 @@ impl Marker<'_> {
             let name = quote_path(&candidate.name);
             marks.notes.insert(0, format!("the best of {count} programs is {name}"));
         }
-        if matches!(marks.evidence, Evidence::Withheld)
+        if matches!(marks.shown, Shown::Withheld)
             && !self.generated.is_empty()
             && !is_flawless(&marks.finding)
             && let Some(program) = program
             && let Ok(shown) = self.run_generated(&program, progress)
             && !is_flawless(&shown)
         {
-            marks.evidence = Evidence::Generated(Box::new(shown));
+            marks.shown = Shown::Generated(Box::new(shown));
         }
         marks
     }

@@ -27,5 +27,5 @@ pub use build::RunCommand;
 pub use dispute::disputed_student;
 pub use exports::Export;
 pub use gradebook::Gradebook;
-pub use mark::{Credit, Evidence, Marker, Marks};
+pub use mark::{Credit, Marker, Marks, Shown};
 pub use roster::{Class, Student};

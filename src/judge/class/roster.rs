@@ -86,7 +86,9 @@ impl Class {
         let (mut classes, mut plain): (Vec<Item>, Vec<Item>) =
             others.into_iter().partition(is_export);
         if students.is_empty() && plain.iter().all(is_class) {
-            // Students give their files the same names, and classes have different students.
+            // Each folder holds several programs, so it may be a class or a student. Students give
+            // their files the same names, while classes have different students. This guess must
+            // agree with the call: classes are named one by one, and students by their folder.
             let are_classes = share_no_name(&plain);
             ensure!(
                 plain.len() < 2 || are_classes == are_named,
@@ -141,6 +143,7 @@ fn plain_students(mut children: Vec<Item>, are_named: bool) -> Vec<Student> {
     // With `class/*/main.py`, each file's folder has the student's name.
     let have_own_folders = children.len() > 1 && folders.len() == children.len();
     let (mut students, mut by_stem) = (Vec::<Student>::new(), HashMap::<PathBuf, usize>::new());
+    // Additions come last, so that the student whom they may join is there already.
     children.sort_by_key(is_addition);
     for child in children {
         let (may_join, is_file) = (is_addition(&child), !child.is_folder());
@@ -178,6 +181,7 @@ fn loose_part(children: &[Item], are_named: bool) -> Option<PathBuf> {
             paths.push(path);
         }
     }
+    // A file such as `a_main.py` owns the others whose names start with `a_`.
     for &path in &paths {
         let name = stem(path);
         let prefix = name.strip_suffix("main").or(name.strip_suffix("Main"));

@@ -311,7 +311,7 @@ fn an_excused_student_stays_excused() {
 #[test]
 fn an_unclear_sheet_is_refused() {
     let labs = "which column takes the marks: `Lab 2 (900)`, `Lab 3 (901)`";
-    let scale = MOODLE.replace("Maximum Grade", "Scale").replace("20.00", "Good");
+    let scale = MOODLE.replace("Maximum Grade", "Set").replace("20.00", "Good");
     for (sheet, column, reason) in [
         (CANVAS, None, labs),
         (CANVAS, Some("Lab 4"), labs),

@@ -1,13 +1,15 @@
 //! Splits a game's log into its entries, which are JSON objects. They may stand on lines of their own,
 //! or in arrays. An entry ends where its braces balance, so a log of any length is streamed.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::problems::Source;
 use crate::text::{Error, Input, Line, Result};
 
-/// The limit on an entry, which is that on a line.
+/// An entry may be as long as a line may.
 const MAX_ENTRY_MIB: usize = 4;
+
+pub type Object = Map<String, Value>;
 
 /// Why the referee stops at an entry.
 pub enum Objection {
@@ -20,7 +22,7 @@ pub enum Objection {
 /// Gives each entry to `follow`, up to the first fault. Returns that fault, with its place in the log.
 pub fn first_fault(
     source: Source<'_>,
-    mut follow: impl FnMut(Value) -> std::result::Result<(), Objection>,
+    mut follow: impl FnMut(Object) -> std::result::Result<(), Objection>,
 ) -> Result<Option<String>> {
     let mut input = Input::new(source);
     let mut splitter = Splitter::default();
@@ -54,13 +56,13 @@ struct Splitter {
     open_arrays: u64,
     open_braces: u64,
     is_in_string: bool,
-    /// The last byte was a backslash in a string.
+    /// The last byte was a backslash, so the next one ends no string.
     is_escaped: bool,
 }
 
 impl Splitter {
     /// Takes the byte `at` a place in `line`. Returns the entry that it ends, if it ends one.
-    fn add(&mut self, line: Line<'_>, at: usize) -> Result<Option<Value>> {
+    fn add(&mut self, line: Line<'_>, at: usize) -> Result<Option<Object>> {
         let byte = line.text[at];
         if self.open_braces == 0 {
             self.line = line.number;
@@ -79,7 +81,8 @@ impl Splitter {
             self.text.push(byte);
             return Ok(None);
         }
-        // The end of a line parts two values.
+        // A line comes without its end, so a space keeps `1` and `2` on two lines from becoming
+        // `12`.
         if at == 0 && !self.is_in_string {
             self.text.push(b' ');
         }
@@ -104,7 +107,8 @@ impl Splitter {
         })
     }
 
-    /// A whole array may stand on one line, so its entries are counted instead.
+    /// The `message` with its line. In an array it gets the entry's number, since a whole array may
+    /// stand on one line.
     fn placed(&self, message: &str) -> String {
         if self.open_arrays > 0 {
             format!("entry {}: {message}", self.done + 1)

@@ -16,6 +16,7 @@ use std::collections::HashMap;
 
 use super::turn::Turn;
 
+/// A gambler who reaches this wealth has proved a bias.
 const PROOF: f64 = 2e7;
 const _: () = assert!(PROOF > 1e6 * (1 + VIEWS.len()) as f64);
 
@@ -23,14 +24,15 @@ const _: () = assert!(PROOF > 1e6 * (1 + VIEWS.len()) as f64);
 /// the first few tiles from costing much.
 const CAUTION: f64 = 2.0;
 
-/// An empty cell, among all that were empty when a tile appeared.
+/// One of the cells that were `empty` when a tile appeared: the one at index `rank` in that list.
 struct Choice<'a> {
     turn: &'a Turn,
     empty: &'a [usize],
     rank: usize,
 }
 
-/// Gives the class of an empty cell. Each view has classes that some faulty game would favour.
+/// A view sorts the empty cells into numbered *classes*, such as their rows, and gives a cell's
+/// class. Each view has its own gambler, and classes that some faulty game would favour.
 type View = fn(&Choice<'_>) -> usize;
 
 const VIEWS: [(&str, View); 9] = [
@@ -151,6 +153,7 @@ impl Gambler {
         if self.wealth >= PROOF {
             return;
         }
+        // The wealth is spread over the outcomes by chance times favour, and paid at fair odds.
         let mean: f64 = outcomes.iter().map(|&(class, chance)| chance * self.favour(class)).sum();
         let (class, chance) = outcomes[happened];
         self.wealth =

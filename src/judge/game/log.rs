@@ -1,8 +1,9 @@
 //! Reads one entry of a game's log.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::problems::grid;
+use super::entries::Object;
+use crate::problems::picture;
 use crate::super2048::{Board, Direction, tile};
 use crate::text::{counted, quote};
 
@@ -47,15 +48,12 @@ impl Grid {
     /// The rows for people, with brackets where they differ from those of `other`.
     pub fn lines(&self, other: &Self) -> Vec<String> {
         let largest = self.cells.iter().chain(&other.cells).max().unwrap_or(&0);
-        grid::marked_rows(&self.cells, &other.cells, self.width, largest.to_string().len())
+        picture::marked_rows(&self.cells, &other.cells, self.width, largest.to_string().len())
     }
 }
 
 /// An error says what is wrong with the entry.
-pub fn parse(entry: Value, exponents: bool) -> Result<Entry, String> {
-    let Value::Object(mut object) = entry else {
-        return Err(format!("expected a JSON object, found {}", quoted(&entry)));
-    };
+pub fn parse(mut object: Object, exponents: bool) -> Result<Entry, String> {
     let direction = take(&mut object, &["move"], "left, right, up or down", direction)?;
     let score = take(&mut object, &["score"], "a whole number", whole_number)?;
     let is_over = take(&mut object, &OVER_KEYS, "true or false", Value::as_bool)?;
@@ -74,30 +72,26 @@ pub fn parse(entry: Value, exponents: bool) -> Result<Entry, String> {
 /// Takes from `object` the value of the first of `names` that it has, and reads that with `read`.
 /// Letter case and underscores in a key do not count, and a `null` is no value.
 fn take<T>(
-    object: &mut Map<String, Value>,
+    object: &mut Object,
     names: &[&str],
     expected: &str,
     read: impl Fn(&Value) -> Option<T>,
 ) -> Result<Option<T>, String> {
     let Some(key) = names.iter().find_map(|name| key_for(object, name)) else { return Ok(None) };
-    match object.remove(&key) {
-        None | Some(Value::Null) => Ok(None),
-        Some(value) => match read(&value) {
-            None => Err(format!("expected `{key}` to be {expected}, found {}", quoted(&value))),
-            read => Ok(read),
-        },
+    let value = object.remove(&key).unwrap_or_default();
+    let result = read(&value);
+    if result.is_none() && !value.is_null() {
+        let found = quote(value.to_string().as_bytes());
+        return Err(format!("expected `{key}` to be {expected}, found {found}"));
     }
+    Ok(result)
 }
 
-fn key_for(object: &Map<String, Value>, name: &str) -> Option<String> {
+fn key_for(object: &Object, name: &str) -> Option<String> {
     if object.contains_key(name) {
         return Some(name.to_owned());
     }
     object.keys().find(|key| key.replace('_', "").eq_ignore_ascii_case(name)).cloned()
-}
-
-fn quoted(value: &Value) -> String {
-    quote(value.to_string().as_bytes())
 }
 
 /// A browser names the arrow keys `ArrowLeft` and so on.
@@ -132,7 +126,7 @@ fn parse_grid(board: &Value, exponents: bool) -> Option<Grid> {
     Some(Grid { width, cells })
 }
 
-/// NumPy boards are often floats.
+/// A float such as `2.0` counts too, since NumPy boards often hold floats.
 fn whole_number(value: &Value) -> Option<u64> {
     if let Some(number) = value.as_u64() {
         return Some(number);

@@ -10,7 +10,7 @@ mod turn;
 use std::collections::{BTreeSet, VecDeque};
 
 use crate::problems::Source;
-use crate::problems::grid;
+use crate::problems::picture;
 use crate::super2048::{Board, Direction};
 use crate::text::{Error, Result, counted, quote};
 use entries::Objection;
@@ -45,8 +45,8 @@ pub fn check(source: Source<'_>, four_chance: u8, exponents: bool) -> Result<Rul
         fairness: Fairness::new(four_chance),
         tally: Tally::default(),
     };
-    let fault = entries::first_fault(source, |value| {
-        let entry = log::parse(value, exponents).map_err(Objection::Malformed)?;
+    let fault = entries::first_fault(source, |object| {
+        let entry = log::parse(object, exponents).map_err(Objection::Malformed)?;
         referee.follow(&entry).map_err(|objection| with_advice(objection, &entry.board))
     })?;
     if let Some(fault) = fault.or_else(|| referee.fairness.accusation()) {
@@ -140,7 +140,7 @@ fn end_fault(board: &Board, is_over: bool) -> Option<String> {
         return None;
     };
     let grid = Grid::of(board);
-    Some(headline + &grid::side_by_side(&[(" board", grid.lines(&grid))]))
+    Some(headline + &picture::side_by_side(&[(" board", grid.lines(&grid))]))
 }
 
 /// How much of the log was checked.

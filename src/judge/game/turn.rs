@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::log::Grid;
-use crate::problems::grid::{self, MAX_HEIGHT};
 use crate::problems::mistakes::{Mistake, Name, Rule, Suspects};
+use crate::problems::picture::{self, MAX_HEIGHT};
 use crate::problems::slide::wrong_slide::{self, WrongSlide};
 use crate::super2048::{Board, Direction, tile};
 use crate::text::Result;
@@ -42,6 +42,7 @@ impl Turn {
     pub fn fault(&self, earlier: &VecDeque<Self>) -> Option<String> {
         let changes: Vec<_> = differences(&self.slid.cells, &self.logged.cells).collect();
         let (direction, width) = (self.direction, self.slid.width);
+        // Each change is a cell, what the right slide leaves there, and what the log has there.
         let headline = match changes[..] {
             [] if !self.has_moved => return None,
             [(_, 0, 2 | 4)] if self.has_moved => return None,
@@ -51,7 +52,7 @@ impl Turn {
             }
             _ if !self.has_moved => format!("a new tile, though {direction} moved nothing"),
             [(cell, _, new)] => {
-                format!("the new tile in {} is {new}, not 2 or 4", grid::place(cell, width))
+                format!("the new tile in {} is {new}, not 2 or 4", picture::place(cell, width))
             }
             _ => format!("{} new tiles after {direction}, not one", changes.len()),
         };
@@ -65,12 +66,14 @@ impl Turn {
         mistakes.push(Mistake::new(SPAWNS_FIRST, detail, Rule::SpawnsFirst));
         let mut suspects = Suspects(mistakes);
         suspects.weigh(false, |rule| self.follows(rule));
-        earlier.iter().for_each(|turn| suspects.weigh(true, |rule| turn.follows(rule)));
+        for turn in earlier {
+            suspects.weigh(true, |rule| turn.follows(rule));
+        }
         let blame = suspects.blame(1).map(|blame| format!("\n\n{blame}")).unwrap_or_default();
 
         let &(cell, old, new) =
             changes.iter().find(|(_, old, _)| *old != 0).expect("a tile is wrong");
-        let (direction, place) = (self.direction, grid::place(cell, self.slid.width));
+        let (direction, place) = (self.direction, picture::place(cell, self.slid.width));
         let kind = match changes {
             [(_, _, 2 | 4)] if blame.is_empty() => {
                 "a wrong slide, or a new tile put on top of another"
@@ -92,18 +95,21 @@ impl Turn {
     /// Whether some new tile, and then the right slide, gives the logged board.
     fn spawns_first(&self) -> Option<bool> {
         let before = self.before.exponents();
-        for (cell, new) in (0..before.len()).flat_map(|cell| [(cell, 1), (cell, 2)]) {
-            let spawned = [&before[..cell], &[new], &before[cell + 1..]].concat();
-            if before[cell] == 0 && self.slid_by(&WrongSlide::RIGHT, spawned)? == self.logged.cells
-            {
-                return Some(true);
+        for cell in (0..before.len()).filter(|&cell| before[cell] == 0) {
+            for exponent in [1, 2] {
+                let mut spawned = before.to_vec();
+                spawned[cell] = exponent;
+                if self.slid_by(&WrongSlide::RIGHT, spawned)? == self.logged.cells {
+                    return Some(true);
+                }
             }
         }
         // Such a game may well do nothing when the board is full or nothing moves.
         Some(!before.contains(&0) || !self.has_moved && self.slid == self.logged)
     }
 
-    /// The tiles that `slide` makes of the exponents `cells`. `None` if that is not worked out.
+    /// The tiles that `slide` makes of the exponents `cells`. `None` if the board or a tile is too
+    /// large.
     fn slid_by(&self, slide: &WrongSlide, mut cells: Vec<u8>) -> Option<Vec<u64>> {
         if cells.len() > MAX_CELLS_FOR_MISTAKES {
             return None;
@@ -118,7 +124,7 @@ impl Turn {
             return String::new();
         }
         let before = Grid::of(&self.before);
-        grid::side_by_side(&[
+        picture::side_by_side(&[
             (" before", before.lines(&before)),
             (&format!(" slid {}", self.direction), self.slid.lines(&self.slid)),
             (" logged", self.logged.lines(&self.slid)),

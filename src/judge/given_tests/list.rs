@@ -81,7 +81,7 @@ fn read_cases(
         Reader::Puzzles(problem) => {
             let mut puzzles = problem.open(source, tell).into_list();
             while let Some(task) = puzzles.next()? {
-                entries.push(Entry::new(puzzles.line(), problem.case(task))?);
+                entries.push(Entry::new(puzzles.line, problem.case(task))?);
             }
             return Ok(entries);
         }

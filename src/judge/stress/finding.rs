@@ -5,6 +5,7 @@ use crate::judge::Verdict;
 use crate::problems::mistakes::Blame;
 use crate::runner::{CompileError, Usage};
 
+#[derive(Default)]
 pub struct Finding {
     pub verdict: Verdict,
     /// The known mistake that explains the failure, if one was identified.
@@ -13,8 +14,8 @@ pub struct Finding {
     pub facts: Vec<String>,
     /// The first test that failed, even if its input is not to blame.
     pub failed_test: Option<Test>,
-    /// The name of that test, and the smallest input that fails as it does.
-    pub blamed: Option<(String, Vec<u8>)>,
+    /// The smallest input that fails as that test does. `None` if no input is to blame.
+    pub blamed: Option<Vec<u8>>,
     /// The report for people. Its first line is a summary that can stand alone.
     pub explanation: String,
     /// Options of the judge that may help. No other field names one, so a student's report can
@@ -46,18 +47,7 @@ impl Warning {
 
 impl Finding {
     pub fn new(verdict: Verdict, explanation: String) -> Self {
-        Self {
-            verdict,
-            mistake: None,
-            facts: Vec::new(),
-            failed_test: None,
-            blamed: None,
-            explanation,
-            advice: String::new(),
-            usage: None,
-            right_tests: 0,
-            warnings: Vec::new(),
-        }
+        Self { verdict, explanation, ..Self::default() }
     }
 
     /// The finding for a failure that every input would have, or that comes and goes.
@@ -79,7 +69,7 @@ impl Finding {
                 ..Self::new(Verdict::NotJudged, explanation)
             };
         };
-        let advice = error.refusal().unwrap_or_default().to_owned();
+        let advice = error.refusal.clone().unwrap_or_default();
         Self { facts: vec![error.gist()], advice, ..Self::new(Verdict::CompileError, explanation) }
     }
 

@@ -26,6 +26,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 pub use finding::{Finding, Warning};
+pub use referee::Referee;
 pub use suite::{Score, run_all_tests, run_tests};
 
 use super::check::examine;
@@ -123,21 +124,22 @@ pub fn stress(
     if let Some(finding) = wire_up(problem, &mut program, settings, progress)? {
         return Ok(finding);
     }
-    // A right program needs its sanitized build, so that of a promising one is made while the other
-    // tests run. A report that names an early mistake is spared the wait.
+    // A program that passes every test is then run with sanitizers, and that build is slow. So it
+    // starts in the background as soon as the program looks promising.
     let passed = AtomicUsize::new(0);
     std::thread::scope(|scope| {
-        run_tests(problem, &program, settings, tests, &|event| {
+        let listener = |event| {
             if matches!(event, Progress::TestPassed) && passed.fetch_add(1, Relaxed) == PROMISING {
                 scope.spawn(|| Sanitized::new(&program));
             }
             progress(event);
-        })
+        };
+        run_tests(&Referee::new(problem, &program, settings, &listener), tests)
     })
 }
 
-/// Finds out where the program takes its input and gives its answers. Returns a finding if no test
-/// can reach the program.
+/// Finds out where the program takes its input and gives its answers. Returns a finding if there is
+/// no way to give it a test.
 pub fn wire_up(
     problem: &dyn Problem,
     program: &mut Program<'_>,

@@ -67,9 +67,10 @@ pub struct Referee<'a> {
     pub settings: &'a Settings,
     pub allowance: Allowance,
     pub progress: Listener<'a>,
-    /// This is set while the result of a trial is not wanted. The trial then starts no run.
+    /// This is set when a test that seemed to hang has ended after all. The trial that is looking
+    /// for the cause of that hang then starts no further run.
     pub is_called_off: AtomicBool,
-    /// Whether a test has been late twice. Later ones need no second run.
+    /// Whether a test has been too slow on both its runs. Later tests then get no second chance.
     is_late: AtomicBool,
 }
 
@@ -83,8 +84,15 @@ impl<'a> Referee<'a> {
         let Settings { time_limit, has_memory_limit, .. } = *settings;
         let allowance =
             Allowance::new(program.rules, program.language, time_limit, has_memory_limit);
-        let (is_called_off, is_late) = Default::default();
-        Self { problem, program, settings, allowance, progress, is_called_off, is_late }
+        Self {
+            problem,
+            program,
+            settings,
+            allowance,
+            progress,
+            is_called_off: false.into(),
+            is_late: false.into(),
+        }
     }
 
     pub fn announce(&self, activity: &str) {
@@ -112,8 +120,8 @@ impl<'a> Referee<'a> {
         Some(match ending {
             Ending::Exited(status) if status.success() => return None,
             Ending::Exited(status) => (Verdict::Crash, format!("ended with {}", describe(*status))),
-            // Whatever this run's limit, a time-out is reported only once a test has had the full
-            // time.
+            // This run may have had a shorter limit. But the message is shown only after a test has
+            // had the full time, so it names that time.
             Ending::TimedOut => {
                 let state = if was_asleep { "slept or waited" } else { "ran" };
                 (Verdict::TimeLimit, format!("still {state} after {:?}", self.allowance.stop))

@@ -15,7 +15,7 @@ use crate::runner::{Clue, Ending, Fit, Objection, Sanitized, Usage, indented};
 
 /// No further sanitized runs start once those before them have taken this much time.
 const SANITIZING_TIME: Duration = Duration::from_secs(10);
-/// How many inputs a program that names a file is tried on without that file.
+/// A program that opens a file is run this many times without it, to see whether it needs the file.
 const RUNS_WITHOUT_FILES: usize = 6;
 /// How many of the latest right answers are remembered, so that memory stays bounded.
 const REMEMBERED: usize = 400;
@@ -130,6 +130,7 @@ impl Passed {
 
     fn undefined_behaviour(&self, referee: &Referee<'_>) -> Result<Option<Clue>> {
         let Some(sanitized) = sanitize(referee) else { return Ok(None) };
+        // `has_run` is whether the sanitized build is known to work at all.
         let (mut spent, mut has_run) = (Duration::ZERO, self.inputs.is_empty());
         let limit = referee.allowance.stop.min(SANITIZING_TIME);
         // The runs go in groups that double in size. So the same inputs are tried on any number of

@@ -13,11 +13,10 @@ use rayon::iter::{IntoParallelRefIterator, ParallelBridge, ParallelIterator};
 use super::referee::{Outcome, Referee};
 use super::review::Passed;
 use super::trial::explain;
-use super::{Finding, Listener, Progress, Settings, Test};
+use super::{Finding, Progress, Test};
 use crate::judge::Verdict;
 use crate::judge::check::examine;
-use crate::problems::Problem;
-use crate::runner::{Program, Usage};
+use crate::runner::Usage;
 
 /// At most this many results wait to be weighed.
 const BATCH: usize = 100;
@@ -37,36 +36,33 @@ pub struct Score {
 
 /// Runs the tests up to the first that fails, and finds out why that one does.
 pub fn run_tests(
-    problem: &dyn Problem,
-    program: &Program<'_>,
-    settings: &Settings,
+    referee: &Referee<'_>,
     mut tests: impl Iterator<Item = Test> + Send,
-    progress: Listener<'_>,
 ) -> Result<Finding> {
-    let referee = Referee::new(problem, program, settings, progress);
     let (mut passed, mut slow_tests) = (Passed::default(), 0);
+    // Tests start with a short limit, so that an endless loop is noticed early.
     let mut limit = referee.allowance.first_look();
     loop {
-        let batch = run_batch(&referee, &mut tests, limit);
+        let batch = run_batch(referee, &mut tests, limit);
         if batch.is_empty() {
-            return passed.review(&referee);
+            return passed.review(referee);
         }
         for (test, outcome) in batch.into_values() {
             let (mut outcome, mut finding) = (outcome?, None);
             if outcome.was_stopped() {
-                (outcome, finding) = run_again(&referee, &passed, &test, &outcome)?;
+                (outcome, finding) = run_again(referee, &passed, &test, &outcome)?;
                 // If that run passed, the program is only slow, and later tests get the full time.
                 limit = referee.allowance.stop;
             }
             if !outcome.has_passed() {
                 let finding =
-                    finding.unwrap_or_else(|| explain(&referee, &passed, &test, &outcome))?;
+                    finding.unwrap_or_else(|| explain(referee, &passed, &test, &outcome))?;
                 return Ok(Finding { usage: Some(passed.usage.worst(outcome.usage)), ..finding });
             }
             slow_tests += usize::from(referee.is_over_time(&outcome));
-            passed.add(&referee, &test, outcome);
-            if slow_tests == MOST_SLOW_TESTS && !settings.has_given_tests {
-                return passed.review(&referee);
+            passed.add(referee, &test, outcome);
+            if slow_tests == MOST_SLOW_TESTS && !referee.settings.has_given_tests {
+                return passed.review(referee);
             }
         }
     }
@@ -127,13 +123,9 @@ fn run_again(
 /// Runs every test, and scores each. The finding is that of [`run_tests`]. Also names a rule of the
 /// judge that the program breaks, if any, since that judge would then accept no run at all.
 pub fn run_all_tests(
-    problem: &dyn Problem,
-    program: &Program<'_>,
-    settings: &Settings,
+    referee: &Referee<'_>,
     tests: &[Test],
-    progress: Listener<'_>,
 ) -> Result<(Finding, Vec<Score>, Option<&'static str>)> {
-    let referee = Referee::new(problem, program, settings, progress);
     let stop = referee.allowance.stop;
     let runs = tests.par_iter().map(|test| referee.run_test(test, stop, true));
     let outcomes: Vec<Outcome> = runs.collect::<Result<_>>()?;
@@ -145,17 +137,17 @@ pub fn run_all_tests(
         if failure.is_none() && outcome.is(Verdict::MemoryLimit) {
             outcome = referee.run_test(test, stop, true)?;
         }
-        scores.push(score(&referee, test, &outcome)?);
+        scores.push(score(referee, test, &outcome)?);
         if outcome.has_passed() {
-            passed.add(&referee, test, outcome);
+            passed.add(referee, test, outcome);
         } else if failure.is_none() {
-            failure = Some(explain(&referee, &passed, test, &outcome)?);
+            failure = Some(explain(referee, &passed, test, &outcome)?);
         }
     }
     let (finding, warnings) = match failure {
         // The rules hold for a program with a wrong answer too, or that would outscore a right one.
-        Some(finding) => (finding, passed.broken_rules(&referee)?),
-        None => (passed.review(&referee)?, Vec::new()),
+        Some(finding) => (finding, passed.broken_rules(referee)?),
+        None => (passed.review(referee)?, Vec::new()),
     };
     let rule = warnings.iter().chain(&finding.warnings).find(|it| it.verdict == Verdict::Rejected);
     let rule = rule.map(|warning| warning.name);

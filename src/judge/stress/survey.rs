@@ -38,8 +38,9 @@ const CASES_PER_FACT: usize = 400;
 /// A fact counts as tested once this many cases outside its condition have passed, or all of them
 /// if there are fewer.
 const ENOUGH_PASSES: usize = 12;
-/// A fact is told only if this many failures would be expected outside its condition, were it
-/// chance. None at all then happens less than once in a thousand times.
+/// If a condition had nothing to do with the fault, cases outside it would fail as often as those
+/// inside. A fact is told only if that would have given this many failures, and there were none.
+/// Luck does that less than once in a thousand times.
 const EXPECTED_FAILURES: usize = 7;
 /// How many of the latest failing cases get their neighbours or their companions run, and how many
 /// of the shortest.
@@ -118,17 +119,17 @@ impl Survey<'_, '_> {
     fn tested_facts(&mut self, conditions: &[String]) -> Result<Vec<String>> {
         let (mut met, mut tried, mut withstood) = (Vec::new(), HashSet::new(), HashSet::new());
         loop {
+            // `met` holds, for each observation, whether it passed and the conditions that it
+            // meets.
             for seen in &self.trial.observations[met.len()..] {
                 met.push((seen.is_right, seen.case.conditions().into_iter().collect()));
             }
-            let facts = facts(conditions, &met);
-            let Some(&fact) = facts.iter().find(|&&fact| tried.insert(fact)) else {
-                return Ok(facts
-                    .into_iter()
-                    .filter(|fact| withstood.contains(fact))
-                    .cloned()
-                    .collect());
+            let mut facts = facts(conditions, &met);
+            let Some(&fact) = facts.iter().find(|fact| !tried.contains(*fact)) else {
+                facts.retain(|fact| withstood.contains(fact));
+                return Ok(facts.into_iter().cloned().collect());
             };
+            tried.insert(fact);
             if self.withstands(fact)? {
                 withstood.insert(fact);
             }
@@ -143,7 +144,7 @@ impl Survey<'_, '_> {
         let outside = cases.into_iter().filter(|case| !case.conditions().contains(fact));
         let most = CASES_PER_FACT.min(INPUTS_PER_FACT * self.limits.cases as usize);
         let cases: Vec<AnyCase> = outside.take(most).collect();
-        Ok(self.run(&cases)? >= Some(cases.len().clamp(1, ENOUGH_PASSES)))
+        Ok(self.run(&cases)? >= cases.len().clamp(1, ENOUGH_PASSES))
     }
 
     /// The latest failing cases, which may have refuted a fact and so are likely to refute the next,
@@ -167,15 +168,16 @@ impl Survey<'_, '_> {
     }
 
     /// Runs the `cases` for as long as the step lasts, as many to an input as the problem allows.
-    /// Returns how many passed, or `None` if any failed.
-    fn run(&mut self, cases: &[AnyCase]) -> Result<Option<usize>> {
+    /// Returns how many passed, or 0 if any failed.
+    fn run(&mut self, cases: &[AnyCase]) -> Result<usize> {
         let mut waiting: Vec<_> =
             cases.chunks(self.limits.cases as usize).rev().map(Vec::from).collect();
-        let (mut passed, mut splits) = (Some(0), 0);
+        let (mut passed, mut all_passed, mut splits) = (0, true, 0);
         while !waiting.is_empty() && !self.time_left.is_zero() {
             let inputs = waiting.split_off(waiting.len().saturating_sub(BATCH));
             for (input, outcome) in inputs.iter().zip(self.trial.run_each(&inputs, BRIEF)?) {
-                passed = passed.filter(|_| outcome.has_passed()).map(|count| count + input.len());
+                passed += input.len();
+                all_passed &= outcome.has_passed();
                 let weight = if outcome.has_timed_out() { WEIGHT_OF_A_TIME_OUT } else { 1 };
                 self.time_left = self.time_left.saturating_sub(weight * outcome.time);
                 if outcome.is_unexplained() && input.len() > 1 && splits < MAX_SPLITS {
@@ -184,7 +186,7 @@ impl Survey<'_, '_> {
                 }
             }
         }
-        Ok(passed)
+        Ok(if all_passed { passed } else { 0 })
     }
 }
 
@@ -200,6 +202,8 @@ fn facts<'a>(conditions: &'a [String], cases: &[(bool, HashSet<String>)]) -> Vec
         if failing.iter().all(|(_, met)| met.contains(condition)) {
             let (inside, outside): (Vec<_>, Vec<_>) =
                 unexplained.iter().partition(|(_, met)| met.contains(condition));
+            // Inside the condition, `failing / (failing + inside)` of the cases fail. This asks how
+            // many of those `outside` would have failed at that rate.
             if outside.len() * failing.len() >= EXPECTED_FAILURES * (failing.len() + inside.len()) {
                 unexplained = inside;
                 facts.push(condition);

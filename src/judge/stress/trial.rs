@@ -25,7 +25,8 @@ use crate::judge::Verdict;
 use crate::problems::{AnyCase, Observation};
 use crate::text::counted;
 
-/// This is enough to tell an endless loop while searching, but a report may not rest on it.
+/// The time limit for a run that only guides the search. It is enough to tell an endless loop, but
+/// too short for a report to rest on.
 pub const BRIEF: Duration = Duration::from_millis(250);
 /// A failing input is repeated as often as fits into this time, but within these counts.
 const REPEATING_TIME: Duration = Duration::from_secs(2);
@@ -43,17 +44,26 @@ pub fn explain(
     test: &Test,
     failure: &Outcome,
 ) -> Result<Finding> {
-    let (observations, observed, spent) = Default::default();
-    let mut trial =
-        Trial { referee, test, failure, observations, observed, spent, slowest: passed.slowest };
+    let mut trial = Trial {
+        referee,
+        test,
+        failure,
+        observations: Vec::new(),
+        observed: HashSet::new(),
+        spent: Duration::ZERO,
+        slowest: passed.slowest,
+    };
     trial.observe(&passed.answers);
     trial.record(failure);
 
     let probed = if passed.has_answered { None } else { probe(&mut trial)? };
-    let mut finding = probed.map_or_else(|| trial.blame_an_input(), Ok)?;
+    let mut finding = match probed {
+        Some(finding) => finding,
+        None => trial.blame_an_input()?,
+    };
     // The real judge may never meet a failure on a case that is in doubt. So for such a failure,
     // what else that judge would refuse is told too.
-    if let Some((_, input)) = &finding.blamed
+    if let Some(input) = &finding.blamed
         && let Some(doubt) = doubt(&referee.problem.read_cases(input)?)
     {
         finding.facts.push(doubt.to_owned());
@@ -97,7 +107,8 @@ impl Trial<'_> {
         let outcomes: Vec<Outcome> = runs.collect::<Result<_>>()?;
         for (cases, outcome) in inputs.iter().zip(&outcomes) {
             self.record(outcome);
-            // A short limit proves nothing against a program that is not known to hang.
+            // These runs have a short limit, so a time-out counts as a failure only if the test
+            // timed out too.
             if let [case] = &cases[..]
                 && outcome.is_unexplained()
                 && (self.failure.has_timed_out() || !outcome.has_timed_out())
@@ -137,7 +148,7 @@ impl Trial<'_> {
     /// Adds what the failure's limits and its source lines can tell.
     pub fn with_details(&self, mut finding: Finding) -> Result<Finding> {
         let Self { referee, test, failure, .. } = self;
-        let input = finding.blamed.as_ref().map_or(&test.input, |(_, input)| input).clone();
+        let input = finding.blamed.as_ref().unwrap_or(&test.input).clone();
         if let Some(refusal) = &failure.refusal {
             finding.advise(refusal);
         }
@@ -205,7 +216,7 @@ impl Trial<'_> {
 
     fn smallest_failure(&mut self) -> Result<Finding> {
         let Self { referee, test, failure, .. } = *self;
-        let mut finding = self.blame(test.input.clone(), failure);
+        let mut finding = blame(test.input.clone(), failure);
         let cases = referee.problem.read_cases(&test.input)?;
         if referee.problem.input_of(&cases) != test.input
             && let tidy = self.run(&cases)?
@@ -238,7 +249,7 @@ impl Trial<'_> {
         }
 
         referee.announce("looking for the cause");
-        finding = self.blame(input, &outcome);
+        finding = blame(input, &outcome);
         if is_unfinished {
             finding.explanation += &format!("\n\nShrinking stopped after {time:?}.");
         }
@@ -248,15 +259,6 @@ impl Trial<'_> {
             finding.facts.extend(self.why_together(&few)?);
         }
         Ok(finding)
-    }
-
-    /// The finding that shows `input`, on which a run had this `outcome`.
-    fn blame(&self, input: Vec<u8>, Outcome { checked, .. }: &Outcome) -> Finding {
-        Finding {
-            blamed: Some((self.test.name.clone(), input)),
-            mistake: checked.mistake.clone(),
-            ..Finding::new(checked.verdict, checked.report())
-        }
     }
 
     /// Shrinks `cases` until the trial has spent the `budget`. A smaller input counts only if it fails
@@ -305,9 +307,19 @@ impl Trial<'_> {
         if cause.is_some() && self.run(&trimmed)?.has_passed() {
             return Ok(cause);
         }
-        // A label that never changes is malformed too, and too many cases may simply take too long.
+        // Only a wrong answer or a crash points to left-over state. Malformed output may be a
+        // `Case #1:` that never counts up, and a time-out may just be too much work.
         let is_state = self.failure.is(Verdict::WrongAnswer) || self.failure.is(Verdict::Crash);
         let cause = if is_state { ": state is not reset, or input is left unread" } else { "" };
         Ok(Some(format!("each of these {} cases passes alone{cause}", cases.len())))
+    }
+}
+
+/// The finding that shows `input`, on which a run had this `outcome`.
+fn blame(input: Vec<u8>, Outcome { checked, .. }: &Outcome) -> Finding {
+    Finding {
+        blamed: Some(input),
+        mistake: checked.mistake.clone(),
+        ..Finding::new(checked.verdict, checked.report())
     }
 }

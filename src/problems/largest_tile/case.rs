@@ -9,7 +9,7 @@ use crate::problems::case::{compare_number, plain_number};
 use crate::problems::evidence::{on_size, that_hold};
 use crate::problems::mistakes::Rule;
 use crate::problems::slide::{self, board_of, largest, lines_toward, value, variants};
-use crate::problems::{AnyCase, Case, Comparison, Evidence, Limits, grid};
+use crate::problems::{AnyCase, Case, Comparison, Evidence, Limits, picture};
 use crate::super2048::best_tile::best_tile;
 use crate::super2048::slide::slide_cells;
 use crate::super2048::{Board, Direction};
@@ -166,7 +166,8 @@ impl Case for TileCase {
             }
         }
         // A search that does not undo its moves favours the directions that it tries first, so it
-        // would look as if the others were broken. Most of its wrong answers are too high.
+        // would look as if the others were broken. Most of its wrong answers are too high, so no
+        // direction is blamed if over two thirds are.
         let takes_extra_moves = too_high > 0 && facts.is_empty();
         if !takes_extra_moves || 3 * too_high <= 2 * evidence.failing.len() {
             let mut broken = directions::broken_direction(&too_low, evidence);
@@ -199,7 +200,7 @@ fn draw_steps(board: &Board, moves: &[Direction]) -> String {
     }
     let (mut rows, mut columns) = (BTreeSet::new(), BTreeSet::new());
     for cell in 0..side * side {
-        if side <= grid::SIDE_SHOWN_WHOLE || steps.iter().any(|(_, cells)| cells[cell] > 0) {
+        if side <= picture::SIDE_SHOWN_WHOLE || steps.iter().any(|(_, cells)| cells[cell] > 0) {
             rows.insert(cell / side);
             columns.insert(cell % side);
         }
@@ -214,10 +215,10 @@ fn draw_steps(board: &Board, moves: &[Direction]) -> String {
             tiles
                 .extend(columns.iter().map(|column| value(cells[row * side + column]).to_string()));
         }
-        panels.push((heading, grid::aligned_rows(&tiles, columns.len())));
+        panels.push((heading, picture::aligned_rows(&tiles, columns.len())));
     }
     let is_cropped = rows.len().min(columns.len()) < side;
     let caption =
         if is_cropped { "\n\n  without the rows and columns that stay empty:" } else { "" };
-    caption.to_owned() + &grid::wrapped(&panels)
+    caption.to_owned() + &picture::wrapped(&panels)
 }

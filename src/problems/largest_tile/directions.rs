@@ -40,6 +40,7 @@ pub fn companions(board: &Board) -> Vec<Vec<u8>> {
     boards
 }
 
+/// The eight ways to turn and mirror `board`.
 fn copies(board: &Board) -> Vec<Vec<u8>> {
     let upside_down = board_of(&lines_toward(board, Down), Up);
     let mut copies = Vec::new();
@@ -56,7 +57,7 @@ fn striped(row: &[u8]) -> Vec<u8> {
     })
 }
 
-/// Names the one direction, or else the one axis, that all the cases need that came out `too_low`.
+/// Names the one direction, or else the one axis, that every case in `too_low` needs.
 /// Each comes with the exponent of the smallest tile that the program did not reach.
 pub fn broken_direction(too_low: &[(TileCase, u8)], evidence: &Evidence<'_>) -> Option<String> {
     let has_passing_copy = too_low.iter().any(|(case, _)| {
@@ -87,7 +88,7 @@ pub fn broken_direction(too_low: &[(TileCase, u8)], evidence: &Evidence<'_>) -> 
     None
 }
 
-/// Whether no way to make the `tile` is found that does without all of these `ways`.
+/// Whether the `tile` seems out of reach when moves in these `ways` do nothing.
 fn needs(case: &TileCase, tile: u8, ways: Ways) -> bool {
     reaches(WrongSlide::new(|_| {}, ways), &case.board, case.search.moves, tile, 0) != Some(true)
 }

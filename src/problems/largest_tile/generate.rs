@@ -45,7 +45,8 @@ const CROWDS: [(usize, usize, RangeInclusive<usize>); 5] = [
     (usize::MAX, 100, 1..=6),
 ];
 
-/// What a chain must show: each of the `rules`, even if only one direction has it.
+/// What a chain is built for: each of the `rules` must change its answer, even in a program that
+/// has that rule only for this `direction`.
 struct Aim<'a> {
     rules: &'a [LineRule],
     direction: usize,
@@ -63,6 +64,7 @@ pub fn board(
     let (least, most) = sides.clone().into_inner();
     let (lap, kind) = ((index / 7) as usize, (index % 7) as usize);
     let chain_side = random.between(if moves > 5 { 5 } else { 4 }, 6).clamp(least, most);
+    // Three of the seven kinds lose a merge. They go through its four rules in four directions.
     let turn = (3 * lap + kind / 2) % 16;
     let lost = Aim { rules: &LOSE_A_MERGE[turn / 4..][..1], direction: turn % 4, extra_links: 0 };
     let gained = Aim { rules: &GAIN_A_MERGE, direction: lap % 4, extra_links: 1 };
@@ -84,8 +86,8 @@ pub fn board(
     }
 }
 
-/// Full, with no two neighbours equal. The one largest tile is in a corner, where a loop that stops
-/// short overlooks it.
+/// A full board with no two neighbours equal. Its one largest tile is in a corner, where a loop
+/// that stops short overlooks it.
 fn stuck(side: usize, random: &mut Random) -> Board {
     // Odd and even exponents alternate like the squares of a chessboard.
     let mut cells =
@@ -121,6 +123,7 @@ fn chained(moves: usize, aim: &Aim<'_>, side: usize, random: &mut Random) -> Boa
         for _ in 0..CHANGES {
             let other = changed(&board, start, random);
             let sum: u64 = other.exponents().iter().copied().map(tile::value).sum();
+            // A change is kept if the board has few spare tiles, and still needs every move.
             if sum <= (1 << target) + (MAX_SPARES << start)
                 && best_tile(&other, length).exponent == target
                 && best_tile(&other, length - 1).exponent < target
@@ -178,7 +181,7 @@ fn put(board: &mut Board, tile: u8, random: &mut Random) {
     }
 }
 
-/// With two cells swapped, a tile split into halves, or one more of the `smallest`.
+/// The board with two cells swapped, a tile split into halves, or one more of the `smallest` tile.
 fn changed(board: &Board, smallest: u8, random: &mut Random) -> Board {
     let mut other = board.clone();
     let (cells, side) = (other.exponents_mut(), board.width());
@@ -201,8 +204,8 @@ fn changed(board: &Board, smallest: u8, random: &mut Random) -> Board {
     other
 }
 
-/// With empty rows and columns put in, up to `side`. That changes no answer, and the outer ones
-/// stay outermost.
+/// The board with empty rows and columns put in between its own, up to `side`. That changes no
+/// answer.
 fn spread(board: &Board, side: usize, random: &mut Random) -> Board {
     let old = board.width();
     let (rows, columns) = (places(old, side, random), places(old, side, random));

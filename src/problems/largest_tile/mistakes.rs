@@ -29,7 +29,8 @@ pub fn all(moves: usize) -> Vec<Mistake> {
     let mut all = Vec::new();
     for mistake in wrong_slide::mistakes() {
         match mistake.name {
-            // A direction that is taken for another is missing, and swapped ones change no answer.
+            // Swapped directions change no answer here. If `left` slides up, then `left` is
+            // missing, which the next arm covers.
             Some(WRONG_DIRECTION) => {}
             Some(UNMOVED) if mistake.scope() != EVERY_WAY => {
                 all.push(Mistake::new(MISSING, "all four should be tried", mistake.rule));
@@ -37,7 +38,7 @@ pub fn all(moves: usize) -> Vec<Mistake> {
             _ => all.push(mistake),
         }
     }
-    // Ten moves are the harder problem's.
+    // A solution of the harder problem searches ten moves.
     for depth in (1..=moves + 2).chain([10]).filter(|&depth| depth != moves) {
         let name = if depth < moves { TOO_FEW } else { TOO_MANY };
         let detail = format!("the search should go {moves} moves deep");
@@ -56,7 +57,8 @@ pub fn all(moves: usize) -> Vec<Mistake> {
 /// The faults to try with this `order` of the directions. What most of them print depends on it.
 fn faults_in(order: [Direction; 4], moves: usize) -> Vec<Fault> {
     let mut faults = vec![Fault::UndoesNothing, Fault::UndoesDeeperMoves, Fault::UndoesLastMove];
-    // If one direction is not undone, it matters only which directions come after that one.
+    // If one direction is not undone, it matters only which directions come after that one. So of
+    // the orders that agree in this, only the sorted one is tried.
     let numbers = order.map(|way| way as usize);
     for at in (0..3).filter(|&at| numbers[..at].is_sorted() && numbers[at + 1..].is_sorted()) {
         faults.push(Fault::UndoesAllBut(order[at]));
@@ -118,6 +120,7 @@ fn ends_at(case: &TileCase, slide: WrongSlide, given: u8) -> Option<bool> {
 
 /// Whether a program with this `slide` can make the tile of exponent `target`.
 fn makes(case: &TileCase, slide: WrongSlide, target: u8) -> Option<bool> {
+    // These lines make an 8 only under a rule that merges a tile twice in one move.
     let merges_twice = [[1, 0, 1, 2], [1, 1, 0, 2], [2, 1, 1, 0]].into_iter().any(|mut line| {
         (slide.rule)(&mut line);
         line.contains(&3)

@@ -15,8 +15,8 @@ const MAX_CELLS: usize = 1 << 20;
 /// Whether so many `moves` of this `slide` can make a tile of exponent `target`. `None` if that is
 /// not known after sliding [`MAX_CELLS`].
 ///
-/// It finds only ways that need no more than `extra_merges` beyond one merge a move for any tile,
-/// so 0 is exact for every rule but merging twice.
+/// The search assumes that a tile doubles at most once a move, and `extra_merges` more times in
+/// all. So with 0 it misses nothing, unless the rule merges a tile twice.
 pub fn reaches(
     slide: WrongSlide,
     board: &Board,
@@ -73,7 +73,7 @@ pub enum Fault {
     UndoesLastMove,
     /// The deeper moves are played on a copy, but this depth's move is not undone.
     UndoesDeeperMoves,
-    /// The same, for this one direction.
+    /// Every move is undone, except those in this direction.
     UndoesAllBut(Direction),
     /// A board that was seen is skipped, even if more moves are left this time. The starting board,
     /// and those with no move left, may or may not be marked as seen.
@@ -118,6 +118,8 @@ struct WithFault {
 }
 
 impl WithFault {
+    /// Tries each direction on `cells`, with so many moves `left`. A move that is not undone
+    /// changes `cells`. `None` if the search has slid too many cells.
     fn visit(&mut self, cells: &mut Vec<u8>, left: usize, last: Option<Direction>) -> Option<()> {
         for direction in self.order {
             if left == 0 || self.best >= self.ceiling {

@@ -1,7 +1,8 @@
 //! Puzzles to test with: generated ones, and those near a failing one.
 
-use super::paths;
+use super::paths::moves_of;
 use crate::fifteen::puzzle::{Move, Puzzle, Shape, Task};
+use crate::formats::puzzles::CAPITALS;
 use crate::random::Random;
 
 /// Ways from a goal to the farthest puzzles that a judge may ask, by the side and the blank's home.
@@ -41,6 +42,8 @@ pub fn generate(
 ) -> Task {
     let (solved, length) = (Task { start: goal, goal }, random.between(1, farthest));
     let way = far_way(solved, index / 11, farthest).filter(|_| is_large);
+    // The mix has eleven kinds. Kind 0 is the farthest puzzle and 6 is nearly as far, 4 is solved
+    // already, and 2, 7 and 9 cannot be solved. The rest are random, and can be.
     match (index % 11, way) {
         (0, Some(way)) => way[way.len() - 1],
         (0, None) => wander(solved, farthest.min(5), random),
@@ -61,8 +64,9 @@ pub fn generate(
 fn far_way(solved: Task, turn: u64, farthest: usize) -> Option<Vec<Task>> {
     let home = (solved.goal.shape(), solved.goal.blank());
     let (_, _, ways) = FAR_WAYS.iter().find(|way| (Shape::square(way.0), way.1) == home)?;
-    let letters = if turn.is_multiple_of(2) { paths::CAPITALS } else { b"RUDL" };
-    let mut moves = paths::moves_of(ways[turn as usize % ways.len()].as_bytes(), letters)?;
+    // Mirroring on the diagonal swaps down with right, and left with up.
+    let letters = if turn.is_multiple_of(2) { CAPITALS } else { b"RUDL" };
+    let mut moves = moves_of(ways[turn as usize % ways.len()].as_bytes(), letters)?;
     moves.truncate(farthest);
     Some(along(solved, &moves))
 }
@@ -98,13 +102,13 @@ pub fn one_move_from(Task { start, goal }: Task) -> impl Iterator<Item = Task> {
     Move::ALL.into_iter().filter_map(move |step| Some(Task { start: start.after(step)?, goal }))
 }
 
-/// The puzzle with its last two tiles swapped, which turns solvable into unsolvable and back.
+/// The puzzle with its two highest tiles swapped, which turns solvable into unsolvable and back.
 pub fn flipped(Task { start, goal }: Task) -> Task {
     let mut tiles = start.tiles().to_vec();
-    let [last, other] = [1, 2].map(|from_end| {
-        start.cell_of((tiles.len() - from_end) as u8).expect("the board has the tile")
-    });
-    tiles.swap(last, other);
+    let highest = (tiles.len() - 1) as u8;
+    let last = start.cell_of(highest).expect("the board has the tile");
+    let second_last = start.cell_of(highest - 1).expect("the board has the tile");
+    tiles.swap(last, second_last);
     Task {
         start: Puzzle::with_shape(start.shape(), &tiles).expect("a swap keeps every tile"),
         goal,

@@ -9,11 +9,11 @@ use crate::formats::puzzles::{PuzzleLayout, Solution};
 use crate::problems::case::{compare_number, malformed};
 use crate::problems::evidence::{on_size, that_hold};
 use crate::problems::mistakes::Rule;
-use crate::problems::{AnyCase, Case, Comparison, Evidence, Limits, Observation, grid};
+use crate::problems::{AnyCase, Case, Comparison, Evidence, Limits, Observation, picture};
 use crate::text::{Result, counted, quote};
 
-/// How often a search may ask to go on while a case is shrunk: about a second's worth. The solvable
-/// twin of a large unsolvable board can be far beyond any search.
+/// A search asks now and then whether it may go on. While a case is shrunk, it is told yes this
+/// many times, which takes about a second. Without a limit, one large board could stall the report.
 const PATIENCE: usize = 200;
 /// Most faults need a few moves to show, so only lengths from here on are worth telling.
 const NOTABLE_LENGTH: usize = 6;
@@ -27,16 +27,13 @@ pub struct PuzzleCase {
 
 impl Case for PuzzleCase {
     fn text(&self) -> String {
-        let mut text = self.task.start.to_string();
-        if self.problem.goal == Some(GoalChoice::Paired) {
-            text += &self.task.goal.to_string();
-        }
-        let line = text.trim_end().replace('\n', " ");
+        let Task { start, goal } = &self.task;
         match self.problem.rules.layout {
-            PuzzleLayout::Rows => text,
-            PuzzleLayout::OneLine => format!("{}\n", line.replace('0', "x")),
-            PuzzleLayout::OneLineApart => format!("\n{}\n", line.replace('0', "x")),
-            PuzzleLayout::Digits => format!("{}\n", line.replace(' ', "")),
+            _ if self.problem.goal == Some(GoalChoice::Paired) => format!("{start}{goal}"),
+            PuzzleLayout::Rows => start.to_string(),
+            PuzzleLayout::OneLine => format!("{}\n", self.tiles_of(start).join(" ")),
+            PuzzleLayout::OneLineApart => format!("\n{}\n", self.tiles_of(start).join(" ")),
+            PuzzleLayout::Digits => format!("{}\n", self.tiles_of(start).concat()),
         }
     }
 
@@ -108,8 +105,9 @@ impl Case for PuzzleCase {
     fn explain(&self, expected: &str, given: &str) -> String {
         let fault = match parse(&self.problem.rules, given.as_bytes()) {
             Some(claim) => self.fault(expected, &claim),
+            // The answer is a number of moves.
             None if self.task.is_solvable() => None,
-            None => paths::fault(&self.task, &Some(Vec::new())),
+            None => Some("no moves solve this board".to_owned()),
         };
         let fault = fault.unwrap_or_else(|| format!("the fewest moves are {expected}"));
         let [expected, given] = [expected, given].map(|answer| match answer.len() {
@@ -123,7 +121,7 @@ impl Case for PuzzleCase {
         }
         format!(
             ": {fault}\n\n  expected  {expected}\n  given     {given}{}",
-            grid::wrapped(&panels)
+            picture::wrapped(&panels)
         )
     }
 
@@ -140,6 +138,7 @@ impl Case for PuzzleCase {
             let solved = Task { start: goal, goal };
             tasks.extend(with_twins([solved].into_iter().chain(one_move_from(solved))));
         }
+        // If this board is one of those, only the ones before it are simpler.
         if let Some(place) = tasks.iter().position(|near| *near == task) {
             tasks.truncate(place);
         } else {
@@ -174,6 +173,7 @@ impl Case for PuzzleCase {
             return that_hold(&[(evidence.failing.len() > 1, fact)]);
         }
         let lengths = self.lengths_of(&evidence.failing);
+        // A puzzle with no length is an unsolvable one.
         if lengths.len() < evidence.failing.len() {
             let mut answers = evidence.failing.iter().filter_map(|seen| seen.given.as_deref());
             let fails_both_ways =
@@ -197,18 +197,27 @@ impl PuzzleCase {
         tasks.filter(|task| problem.has_answer(task)).map(|task| problem.case(task)).collect()
     }
 
-    fn rows_of(&self, puzzle: &Puzzle) -> Vec<String> {
+    /// The tiles as the problem writes them.
+    fn tiles_of(&self, puzzle: &Puzzle) -> Vec<String> {
         let mut tiles: Vec<String> = puzzle.tiles().iter().map(u8::to_string).collect();
         if self.problem.rules.layout.is_one_line() {
             tiles[puzzle.blank()] = "x".to_owned();
         }
-        grid::aligned_rows(&tiles, puzzle.side())
+        tiles
+    }
+
+    fn rows_of(&self, puzzle: &Puzzle) -> Vec<String> {
+        picture::aligned_rows(&self.tiles_of(puzzle), puzzle.side())
     }
 
     /// A shortest solution, if there is one that is quick to find.
     fn quick_solution(&self, task: &Task) -> Claim {
-        let mut patience = 0..PATIENCE;
-        self.problem.solver.solve_task(task, &mut |_| patience.next().is_some()).ok()?
+        let mut asked = 0;
+        let solution = self.problem.solver.solve_task(task, &mut |_| {
+            asked += 1;
+            asked <= PATIENCE
+        });
+        solution.ok()?
     }
 
     /// Says so if `task` needs more moves than the judge promises.
@@ -287,7 +296,8 @@ impl PuzzleCase {
     fn first_move(&self, evidence: &Evidence<'_>) -> Option<String> {
         let (start, step) = (self.task.start, *self.quick_solution(&self.task)?.first()?);
         let next = self.problem.case(Task { start: start.after(step)?, ..self.task });
-        let (way, place) = (paths::WAYS[step as usize], grid::place(start.blank(), start.side()));
+        let (way, place) =
+            (paths::WAYS[step as usize], picture::place(start.blank(), start.side()));
         evidence
             .passes(&*next)
             .then(|| format!("the puzzle passes once the blank has gone {way} from {place}"))

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::mistakes::Mistake;
-use super::{AnyCase, InputFile, Limits, Problem, Reader, Scale, Settings, Sink};
+use super::{AnyCase, InputFile, Limits, Problem, Reader, Set, Settings, Sink};
 use crate::batch;
 use crate::fifteen::goal::GoalChoice;
 use crate::fifteen::puzzle::{Puzzle, SIDES, Shape, Task};
@@ -66,11 +66,8 @@ impl PuzzleProblem {
 
     /// The goal for made-up boards. It has this `side`, unless the goal was chosen as a board.
     fn goal_for(&self, side: usize) -> Puzzle {
-        match self.goal.unwrap_or_default() {
-            GoalChoice::Named(goal) => goal.board(Shape::square(side)),
-            GoalChoice::Board(goal) => goal,
-            GoalChoice::Paired => Puzzle::solved(Shape::square(side)),
-        }
+        let shape = Shape::square(side);
+        self.goal.unwrap_or_default().board(shape).unwrap_or(Puzzle::solved(shape))
     }
 
     /// Whether the problem has an answer for `task`.
@@ -119,24 +116,20 @@ impl Problem for PuzzleProblem {
         self.rules.side.map_or(SIDES, |side| side..=side)
     }
 
-    /// POJ's own sample has spaces to spare.
-    fn allows_spare_spaces(&self) -> bool {
-        self.rules.layout.is_one_line()
-    }
-
     fn generate(&self, index: u64, limits: &Limits, random: &mut Random) -> AnyCase {
-        // The sides take turns, and the largest has two.
+        // The sides take turns, and the largest gets two turns: 2, 3, 4, 4, 2, 3...
         let (least, most) = limits.sizes.clone().into_inner();
         let goal = self.goal_for(most.min(least + index as usize % (most - least + 2)));
         let promised = self.rules.farthest.unwrap_or(USUAL_FARTHEST);
-        let farthest = match limits.scale {
-            Scale::Tiny => promised.min(6),
-            Scale::Small => promised.min(20),
-            Scale::Large => promised,
+        let farthest = match limits.set {
+            Set::Tiny => promised.min(6),
+            Set::Small => promised.min(20),
+            Set::Large => promised,
         };
-        let is_large = limits.scale == Scale::Large;
+        let is_large = limits.set == Set::Large;
         let mut task = boards::generate(goal, index, farthest, is_large, random);
         if !self.has_answer(&task) {
+            // The kind after an unsolvable one is always solvable.
             task = boards::generate(goal, index + 1, farthest, is_large, random);
         }
         self.case(task)

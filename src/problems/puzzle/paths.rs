@@ -1,7 +1,7 @@
 //! Answers that are paths of the blank. Many are right, so they are replayed.
 
 use crate::fifteen::puzzle::{Move, Task};
-use crate::formats::puzzles::{PuzzleFormat, Solution};
+use crate::formats::puzzles::{CAPITALS, PuzzleFormat, Solution};
 use crate::problems::mistakes::{Mistake, Name, Rule, WRONG_DIRECTION};
 use crate::problems::tokens;
 
@@ -11,15 +11,18 @@ const WRONG_PARITY: Name =
 /// The moves of an answer, or `None` if it says that there are none.
 pub type Claim = Option<Vec<Move>>;
 
-/// The usual letters for down, left, right and up.
-pub const CAPITALS: &[u8; 4] = b"DLRU";
+/// The names of the moves, in the order of [`Move::ALL`].
 pub const WAYS: [&str; 4] = ["down", "left", "right", "up"];
 
-/// What an answer claims, if it is a path or says that there is none.
+/// What an answer claims. `None` if it is no path and does not say "unsolvable", as with a number.
 pub fn parse(format: &PuzzleFormat, answer: &[u8]) -> Option<Claim> {
     let unsolvable = format.unsolvable.map(str::as_bytes);
     match format.solution {
-        Solution::ShortestPath if answer.eq_ignore_ascii_case(unsolvable?) => Some(None),
+        Solution::ShortestPath
+            if unsolvable.is_some_and(|word| answer.eq_ignore_ascii_case(word)) =>
+        {
+            Some(None)
+        }
         Solution::ShortestPath => {
             // Such an answer is a count and its letters, as in `2 RD`.
             let mut tokens = tokens(answer);
@@ -110,7 +113,8 @@ pub fn follows(task: &Task, rule: Rule, mut claim: Claim) -> bool {
         }
         return fault(task, &claim).is_none();
     }
-    // The only other rule counts inversions alone.
+    // The only other rule counts inversions alone. An inversion is a tile that stands before a
+    // smaller one, and such a program calls a board unsolvable if their number is odd.
     let (tiles, mut inversions) = (task.start.tiles(), 0);
     for (at, &tile) in tiles.iter().enumerate() {
         inversions += tiles[at..].iter().filter(|later| (1..tile).contains(later)).count();

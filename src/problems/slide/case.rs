@@ -1,6 +1,7 @@
 //! Judging one board and the direction in which it slides.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use super::wrong_slide::{WrongSlide, listed, some_ways};
@@ -10,7 +11,7 @@ use crate::formats::SlideLayout;
 use crate::problems::case::{any_number, plain_number};
 use crate::problems::evidence::{on_size, that_hold};
 use crate::problems::mistakes::Rule;
-use crate::problems::{AnyCase, Case, Comparison, Evidence, Limits, grid, tokens};
+use crate::problems::{AnyCase, Case, Comparison, Evidence, Limits, picture, tokens};
 use crate::super2048::{Board, Direction, tile};
 use crate::text::{Result, counted, quote};
 
@@ -76,7 +77,7 @@ impl Case for SlideCase {
         for (cell, token) in tokens(given).take(side * side).enumerate() {
             let digits = token.strip_prefix(b"-").unwrap_or(token);
             if !(1..=40).contains(&digits.len()) || !digits.iter().all(u8::is_ascii_digit) {
-                let (place, found) = (grid::place(cell, side), quote(token));
+                let (place, found) = (picture::place(cell, side), quote(token));
                 return Comparison::Malformed(format!(
                     ", {place}: expected a number, found {found}"
                 ));
@@ -100,7 +101,7 @@ impl Case for SlideCase {
         let mut pairs = expected.split(' ').zip(given.split(' ')).enumerate();
         let (cell, (right, wrong)) =
             pairs.find(|(_, (right, wrong))| right != wrong).expect("the boards differ");
-        let place = grid::place(cell, side);
+        let place = picture::place(cell, side);
         let mut text =
             format!(" ({side}x{side}, {direction}), {place}: expected {right}, found {wrong}");
         if any_number(wrong.as_bytes()) == any_number(right.as_bytes()) {
@@ -108,30 +109,22 @@ impl Case for SlideCase {
         }
 
         let (mut rows, mut columns) = (0..side, 0..side);
-        if side > grid::SIDE_SHOWN_WHOLE {
-            // Lines slide apart from each other, so only the wrong one matters.
+        if side > picture::SIDE_SHOWN_WHOLE {
+            // Each line slides by itself, so only the wrong one is shown.
             let (height, width) =
                 if direction.is_vertical() { (SHOWN_CELLS, 1) } else { (1, SHOWN_CELLS) };
-            rows = grid::window(side, cell / side, height);
-            columns = grid::window(side, cell % side, width);
-            text += &grid::caption(&rows, &columns);
+            rows = picture::window(side, cell / side, height);
+            columns = picture::window(side, cell % side, width);
+            text += &picture::caption(&rows, &columns);
         }
-        let mut width = 1;
-        let [before, expected, given] = [&before, expected, given].map(|board| {
-            let mut shown = Vec::new();
-            for (cell, tile) in board.split(' ').enumerate() {
-                if rows.contains(&(cell / side)) && columns.contains(&(cell % side)) {
-                    width = width.max(tile.len());
-                    shown.push(tile);
-                }
-            }
-            shown
-        });
-        let draw = |tiles, right| grid::marked_rows(tiles, right, columns.len(), width);
-        text + &grid::wrapped(&[
-            (" before", draw(&before, &before)),
-            (" expected", draw(&expected, &expected)),
-            (" given", draw(&given, &expected)),
+        let [before, expected, given] =
+            [&before, expected, given].map(|board| cropped(board, side, &rows, &columns));
+        let width =
+            before.iter().chain(&expected).chain(&given).fold(1, |most, tile| tile.len().max(most));
+        text + &picture::wrapped(&[
+            (" before", picture::marked_rows(&before, &before, columns.len(), width)),
+            (" expected", picture::marked_rows(&expected, &expected, columns.len(), width)),
+            (" given", picture::marked_rows(&given, &expected, columns.len(), width)),
         ])
     }
 
@@ -139,11 +132,7 @@ impl Case for SlideCase {
     fn symptom(&self, given: &[u8]) -> Option<&'static str> {
         let mut given: Vec<i128> = tokens(given).map(plain_number).collect::<Option<_>>()?;
         let mut right = self.slid().exponents().iter().copied().map(value).collect();
-        let [given_sum, right_sum] = [&mut given, &mut right].map(|tiles| {
-            tiles.retain(|&tile| tile != 0);
-            tiles.sort_unstable();
-            tiles.iter().copied().fold(0, i128::saturating_add)
-        });
+        let (given_sum, right_sum) = (sort_and_sum(&mut given), sort_and_sum(&mut right));
         match (given_sum.cmp(&right_sum), given.len().cmp(&right.len())) {
             (Ordering::Less, _) => Some("adds up to less than the board: something is lost"),
             (Ordering::Greater, _) => Some("adds up to more than the board: something is gained"),
@@ -211,7 +200,8 @@ impl Case for SlideCase {
     }
 
     fn deductions(&self, evidence: &Evidence<'_>) -> Vec<String> {
-        // All four must fail at rest. If some directions pass such boards, it says more that they do.
+        // A board is at rest if its move changes nothing. This is told only if such boards fail in
+        // all four directions, since otherwise "only `down` fails" would say more.
         let mut fails_at_rest = [false; 4];
         for seen in &evidence.failing {
             let (board, direction) = seen.read(|input| read_case(self.layout, input));
@@ -219,6 +209,29 @@ impl Case for SlideCase {
         }
         that_hold(&[(fails_at_rest == [true; 4], FAILS_AT_REST)])
     }
+}
+
+/// The tiles in some `rows` and `columns` of a board, which is given as its [`tiles_text`].
+fn cropped<'a>(
+    board: &'a str,
+    side: usize,
+    rows: &Range<usize>,
+    columns: &Range<usize>,
+) -> Vec<&'a str> {
+    let mut shown = Vec::new();
+    for (cell, tile) in board.split(' ').enumerate() {
+        if rows.contains(&(cell / side)) && columns.contains(&(cell % side)) {
+            shown.push(tile);
+        }
+    }
+    shown
+}
+
+/// Drops the empty cells from `tiles`, sorts the rest, and returns their sum.
+fn sort_and_sum(tiles: &mut Vec<i128>) -> i128 {
+    tiles.retain(|&tile| tile != 0);
+    tiles.sort_unstable();
+    tiles.iter().copied().fold(0, i128::saturating_add)
 }
 
 /// The tiles with single spaces between them.
@@ -245,6 +258,6 @@ pub fn on_tiles(board: &Board) -> Vec<String> {
 /// Names the first tile that is larger than the judges allow.
 pub fn too_large_tile(board: &Board) -> Option<String> {
     let cell = board.exponents().iter().position(|&exponent| exponent > LARGEST_EXPONENT)?;
-    let (place, tile) = (grid::place(cell, board.width()), value(board.exponents()[cell]));
+    let (place, tile) = (picture::place(cell, board.width()), value(board.exponents()[cell]));
     Some(format!("{place}: expected a tile from 0 to {}, found {tile}", value(LARGEST_EXPONENT)))
 }

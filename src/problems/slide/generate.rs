@@ -17,6 +17,7 @@ pub fn case(
 ) -> (Vec<u8>, Direction) {
     let (least, most) = sides.clone().into_inner();
     let (index, count) = (index as usize, most - least + 1);
+    // There are `count` sides. The mix repeats after `4 * count` pairings and `count` extremes.
     let (pairings, turn) = (4 * count, index % (5 * count));
     if turn < pairings {
         // A prime step visits each pairing once. The mix opens on side 4, which suits a sample.
@@ -29,10 +30,12 @@ pub fn case(
         }
         return (lines, direction);
     }
+    // This is how many extremes have come before.
     let extreme = index / (5 * count) * count + turn - pairings;
     let side = if extreme % 10 < 5 { most } else { random.between(least, most) };
     let direction = Direction::ALL[extreme % 4];
     let (lone_line, lone_tile) = (random.below(side), exponent(random));
+    // The extremes are: all 1024, empty, stuck, full at random, and one tile far from the wall.
     let lines = lines_of(side, |line, step| match extreme % 5 {
         0 => LARGEST,
         1 => 0,

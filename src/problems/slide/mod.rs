@@ -13,7 +13,7 @@ pub use case::{FAILS_AT_REST, on_tiles, too_large_tile};
 
 use super::mistakes::{Mistake, Name, Rule};
 use super::{AnyCase, InputFile, Limits, Problem, Reader, Sink, is_mostly_numbers};
-use crate::batch::{self, Label};
+use crate::batch::{self, Framing};
 use crate::formats::{Format, SlideLayout};
 use crate::random::Random;
 use crate::super2048::reader::{self, MAX_SIDE, read_board};
@@ -46,12 +46,12 @@ impl Problem for SlideProblem {
     }
 
     fn solve(&self, file: InputFile<'_>, output: Sink<'_>) -> Result<()> {
-        let (cases, label) = (file.open(self)?, self.format.framing.label);
-        if self.layout == SlideLayout::HeaderAbove && label == Label::AboveAnswer {
+        let (cases, framing) = (file.open(self)?, self.format.framing);
+        if self.layout == SlideLayout::HeaderAbove && framing == Framing::KICK_START {
             // This is the main job, Kick Start's "Super 2048".
             return super2048::solve(cases, output, self.threads);
         }
-        batch::solve_each(cases, label, output, |input| {
+        batch::solve_each(cases, framing.label, output, |input| {
             let (mut board, direction) = read_case(self.layout, input)?;
             board.slide(direction)?;
             Ok(board)

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::{LARGEST_EXPONENT as LARGEST, largest, lines_of, value};
 use crate::problems::case::stretches;
 
-/// Larger sides are tried only as they come up.
+/// A board is resized to every side up to this one. Trying larger ones would take too long.
 const MAX_SIDE: usize = 24;
 
 /// Steps toward the smallest board with the fewest, smallest tiles.
@@ -23,7 +23,8 @@ fn complexity(lines: &[u8]) -> (usize, usize, i128) {
     (lines.len(), tiles, lines.iter().copied().map(value).sum())
 }
 
-/// Each lacks some cells of every line, and as many lines: the emptiest, the first or the last.
+/// Each of these boards lacks the same stretch of cells in every line. To stay square, it also
+/// lacks as many lines: the emptiest, the first or the last.
 fn smaller_boards(lines: &[u8], side: usize) -> Vec<Vec<u8>> {
     let in_order: Vec<usize> = (0..side).collect();
     let mut emptiest = in_order.clone();
@@ -44,6 +45,7 @@ fn smaller_boards(lines: &[u8], side: usize) -> Vec<Vec<u8>> {
     boards
 }
 
+/// Keeps one line, or empties a stretch of tiles, or merges a pair.
 fn fewer_tiles(lines: &[u8], side: usize) -> Vec<Vec<u8>> {
     let tiles: Vec<usize> = (0..lines.len()).filter(|&index| lines[index] > 0).collect();
     let mut boards = Vec::new();
@@ -66,6 +68,7 @@ fn fewer_tiles(lines: &[u8], side: usize) -> Vec<Vec<u8>> {
     boards
 }
 
+/// Lowers all tiles, then all from some size up, then all of one size, and last single tiles.
 fn smaller_tiles(lines: &[u8]) -> Vec<Vec<u8>> {
     let mut boards = Vec::new();
     for steps in (1..LARGEST).rev() {
@@ -90,23 +93,20 @@ fn smaller_tiles(lines: &[u8]) -> Vec<Vec<u8>> {
 /// The board on other `sides`, moved, thinned out, with other tiles, and with no merges.
 pub fn similar(lines: &[u8], sides: &RangeInclusive<usize>) -> Vec<Vec<u8>> {
     let side = lines.len().isqrt();
-    let old = |line, step| if line < side && step < side { lines[line * side + step] } else { 0 };
-    // The board on another side, with an `offset` that wraps around to move it away from the wall.
-    let resized = |other, offset: usize| {
-        lines_of(other, |line, step| old(line.wrapping_add(offset), step.wrapping_add(offset)))
-    };
     let mut boards = Vec::new();
     for other in *sides.start()..=MAX_SIDE.min(*sides.end()) {
         // The board's first corner stays in place, or else its last one does.
-        boards.extend([resized(other, 0), resized(other, side.wrapping_sub(other))]);
+        boards.push(resized(lines, other, 0));
+        boards.push(resized(lines, other, other as isize - side as isize));
     }
-    // The board gets an empty border, and is laid four times in a square.
-    boards.push(resized(side + 2, usize::MAX));
-    boards.push(lines_of(2 * side, |line, step| old(line % side, step % side)));
+    // The board gets an empty border, and then it is laid four times in a square.
+    boards.push(resized(lines, side + 2, 1));
+    boards.push(lines_of(2 * side, |line, step| lines[line % side * side + step % side]));
     for chosen in 0..side.min(MAX_SIDE) {
+        // One line stands alone, the lines are rotated, and the cells in each line are rotated.
         boards.push(only(lines, |line, _| line == chosen));
-        boards.push(lines_of(side, |line, step| old((line + chosen) % side, step)));
-        boards.push(lines_of(side, |line, step| old(line, (step + chosen) % side)));
+        boards.push(lines_of(side, |line, step| lines[(line + chosen) % side * side + step]));
+        boards.push(lines_of(side, |line, step| lines[line * side + (step + chosen) % side]));
     }
     for edge in [0, side - 1] {
         boards.push(only(lines, |line, _| line != edge));
@@ -116,14 +116,27 @@ pub fn similar(lines: &[u8], sides: &RangeInclusive<usize>) -> Vec<Vec<u8>> {
         boards.push(with_tiles(lines, |tile| tile + shift));
         boards.push(with_tiles(lines, |tile| tile.saturating_sub(shift)));
     }
-    // Smaller tiles may merge into the one that matters, given room.
+    // The fault may lie in a tile that only merges make, so a large board is full of its halves.
     boards.push(vec![largest(lines).max(2) - 1; 4 * lines.len()]);
+    // Each tile differs from the one before it, so that nothing merges.
     let mut previous = 0;
     boards.push(with_tiles(lines, |_| {
         previous = previous % LARGEST + 1;
         previous
     }));
     boards
+}
+
+/// The board on another `side`, with its tiles moved along the diagonal by `shift`. Those that fall
+/// outside are lost.
+fn resized(lines: &[u8], side: usize, shift: isize) -> Vec<u8> {
+    let old = lines.len().isqrt();
+    lines_of(side, |line, step| {
+        match (line.checked_add_signed(-shift), step.checked_add_signed(-shift)) {
+            (Some(line), Some(step)) if line < old && step < old => lines[line * old + step],
+            _ => 0,
+        }
+    })
 }
 
 /// The board with only those tiles that are `kept`, by their line and step.

@@ -111,7 +111,10 @@ enum Gap {
     BeforeNext,
 }
 
+/// Slides with two pointers, but forgets at a `gap` that the last tile has merged.
 fn merge_again(line: &mut [u8], gap: Gap) {
+    // `resting` tiles are in place. `had_gap` is whether a gap lay inside the last of them, and
+    // `has_gap` whether one lies just before the tile that is read.
     let (mut resting, mut is_merged, mut had_gap, mut has_gap) = (0, false, false, false);
     for read in 0..line.len() {
         let tile = std::mem::take(&mut line[read]);

@@ -64,7 +64,8 @@ pub fn mistakes() -> Vec<Mistake> {
             all.push(if fits_by_chance { mistake.needing_repeats() } else { mistake });
         }
     }
-    // One line that is unmoved, or at the wrong end, says nothing about the whole board.
+    // These nameless rules get just one line wrong. While one fits, the whole board is not called
+    // unmoved, or slid the wrong way.
     for rule in [slide_away as LineRule, |_| {}] {
         let slide = WrongSlide { rule, errs_once: true, ..WrongSlide::RIGHT };
         all.push(Mistake::new(None, "", Rule::Slide(slide)));
@@ -89,11 +90,13 @@ fn faults_of(taken: [Direction; 4]) -> Vec<String> {
 
 /// Every list of four directions, with repeats or without.
 pub fn four_directions() -> impl Iterator<Item = [Direction; 4]> {
+    // Each two bits of `code` choose one direction.
     (0..256).map(|code| [6, 4, 2, 0].map(|shift| Direction::ALL[code >> shift & 3]))
 }
 
 /// Every set of one to three directions. A set comes before those that contain it.
 pub fn some_ways() -> impl DoubleEndedIterator<Item = Ways> {
+    // Each bit stands for a direction, so 0 would be none and 15 all four.
     (1..15).map(|bits| [1, 2, 4, 8].map(|bit| bits & bit != 0))
 }
 

@@ -6,9 +6,9 @@ use super::{MIN_WIDTH, explain, mistakes, most_pieces, variants};
 use crate::problems::evidence::{on_size, that_hold};
 use crate::problems::mistakes::Rule;
 use crate::problems::{AnyCase, Case, Comparison, Evidence, Limits, tokens};
-use crate::tetris::GAME_OVER;
 use crate::tetris::field::Field;
 use crate::tetris::piece::{Cell, KINDS, Piece};
+use crate::tetris::{self, GAME_OVER};
 use crate::text::{Result, counted, quote};
 
 /// Smaller fields are too small for most faults, so only a bound from here on is worth telling.
@@ -51,8 +51,7 @@ impl Landing {
 impl Game {
     /// The final field, or `None` if the game is over.
     pub fn play(&self) -> Option<Field> {
-        let mut field = Field::new(self.width, self.height);
-        self.pieces.iter().all(|&piece| field.drop_piece(piece)).then_some(field)
+        tetris::play(Some(Field::new(self.width, self.height)), &self.pieces)
     }
 
     /// What becomes of each piece, up to the one that ends the game.
@@ -83,7 +82,8 @@ impl Game {
         text
     }
 
-    /// The conditions of this game, perhaps with those `on_pieces`: their types and turns.
+    /// The conditions of this game. Those on the pieces' types and turns are listed only if
+    /// `on_pieces`.
     fn some_conditions(&self, on_pieces: bool) -> Vec<String> {
         let landings = self.landings();
         let cleared = landings.iter().map(|it| it.cleared_rows).fold(0, usize::max);

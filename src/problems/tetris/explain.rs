@@ -1,9 +1,11 @@
 //! Shows where a field is wrong, and tells what became of the piece that made it so.
 
+use std::ops::Range;
+
 use super::case::is_game_over;
 use super::variants::REACH;
 use super::{Game, Landing};
-use crate::problems::{Case, Evidence, grid};
+use crate::problems::{Case, Evidence, picture};
 use crate::tetris::GAME_OVER;
 use crate::tetris::field::Field;
 use crate::tetris::piece::{Cell, Piece};
@@ -19,6 +21,7 @@ pub fn difference(game: &Game, expected: &str, given: &str) -> String {
     let (&Game { width, height, .. }, landings) = (game, game.landings());
     let (right, wrong, number) = (expected.as_bytes(), given.as_bytes(), landings.len());
 
+    // The picture is centred on the first wrong cell, or else on the last piece.
     let (mut focus, mut top) = ((0, 0), height);
     if let Some(last) = landings.last() {
         (focus, top) = ((last.piece.x, last.bottom), height.max(last.top));
@@ -31,25 +34,24 @@ pub fn difference(game: &Game, expected: &str, given: &str) -> String {
         // A space follows each row of an answer.
         let at = (0..right.len()).find(|&at| right[at] != wrong[at]).expect("the fields differ");
         focus = (at % (width + 1), height - 1 - at / (width + 1));
-        let place = grid::place(at, width + 1);
+        let place = picture::place(at, width + 1);
         format!(", {place}: expected `{}`, found `{}`", &expected[at..=at], &given[at..=at])
     };
     let pieces = counted(game.pieces.len(), "piece");
     let mut text = format!(" ({width} wide, {height} high, {pieces}){fault}");
 
     // These rows count from the floor, and may go above the field. A report counts from the top.
-    let rows = grid::window(top, focus.1, SHOWN_ROWS);
-    let columns = grid::window(width, focus.0, SHOWN_COLUMNS);
+    let rows = picture::window(top, focus.1, SHOWN_ROWS);
+    let columns = picture::window(width, focus.0, SHOWN_COLUMNS);
     if columns.len() < width || rows.len() < top {
-        text += &grid::caption(&(height.saturating_sub(rows.end)..height - rows.start), &columns);
+        text +=
+            &picture::caption(&(height.saturating_sub(rows.end)..height - rows.start), &columns);
     }
-    let draw = |letter: &dyn Fn(Cell) -> char| {
-        rows.clone().rev().map(|y| columns.clone().map(|x| letter((x, y))).collect()).collect()
-    };
+
     let (mut panels, heading) = (Vec::new(), format!("piece {number} lands"));
     if let Some(last) = landings.last() {
         let field = game.first_pieces(number - 1).play().expect("the earlier pieces fit");
-        let lines = draw(&|cell| match cell {
+        let lines = draw(&rows, &columns, |cell| match cell {
             _ if last.cells().contains(&cell) => 'o',
             _ if field.is_filled(cell) => 'x',
             (_, y) if y < height => '.',
@@ -59,14 +61,25 @@ pub fn difference(game: &Game, expected: &str, given: &str) -> String {
     }
     for (heading, answer) in [("expected", right), ("given", wrong)] {
         if !is_game_over(answer) {
-            panels.push((heading, draw(&|cell| letter(game, answer, cell))));
+            panels.push((heading, draw(&rows, &columns, |cell| letter(game, answer, cell))));
         }
     }
     if !is_game_over(right) && !is_game_over(wrong) {
-        let is_wrong = |cell| letter(game, right, cell) != letter(game, wrong, cell);
-        panels.push(("wrong cells", draw(&|cell| if is_wrong(cell) { '^' } else { ' ' })));
+        let marks = draw(&rows, &columns, |cell| {
+            if letter(game, right, cell) == letter(game, wrong, cell) { ' ' } else { '^' }
+        });
+        panels.push(("wrong cells", marks));
     }
-    text + &grid::wrapped(&panels)
+    text + &picture::wrapped(&panels)
+}
+
+/// The lines of a picture, from the top, with the `letter` of each cell.
+fn draw(rows: &Range<usize>, columns: &Range<usize>, letter: impl Fn(Cell) -> char) -> Vec<String> {
+    let mut lines = Vec::new();
+    for y in rows.clone().rev() {
+        lines.push(columns.clone().map(|x| letter((x, y))).collect());
+    }
+    lines
 }
 
 /// The letter for a cell in an `answer` that is a field. A cell above the field is a space.

@@ -19,6 +19,7 @@ pub fn game(index: u64, limits: &Limits, random: &mut Random) -> Game {
     let any_width = random.between(narrowest, widest);
     // Narrow fields clear rows most often.
     let narrow = random.between(narrowest, widest.min(narrowest + 3));
+    // Of twenty games, four are extremes, five are long on any width, and the rest are narrow.
     let (width, length) = match index % 20 {
         0 => (narrowest, 6),
         1 => (widest, longest),
@@ -41,6 +42,7 @@ pub fn game(index: u64, limits: &Limits, random: &mut Random) -> Game {
             let largest = (0..game.len()).max_by_key(|&number| game[number].cleared_rows);
             game.truncate(largest.map_or(0, |number| number + 1));
         }
+        // The field is just high enough.
         2 => height = peak,
         // The field is one row short, for a piece whose own clearing would have saved it.
         3 => {

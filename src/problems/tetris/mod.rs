@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use mistakes::Fault;
 
 use super::mistakes::Mistake;
-use super::{AnyCase, InputFile, Limits, Problem, Reader, Scale, Sink};
+use super::{AnyCase, InputFile, Limits, Problem, Reader, Set, Sink};
 use crate::formats::Format;
 use crate::random::Random;
 use crate::system::threads::Threads;
@@ -26,10 +26,10 @@ const MIN_WIDTH: usize = 4;
 
 /// How many pieces one game may have.
 fn most_pieces(limits: &Limits) -> usize {
-    match limits.scale {
-        Scale::Tiny => 6,
-        Scale::Small => 100,
-        Scale::Large => 5000,
+    match limits.set {
+        Set::Tiny => 6,
+        Set::Small => 100,
+        Set::Large => 5000,
     }
 }
 
@@ -44,7 +44,7 @@ impl Problem for TetrisProblem {
     }
 
     fn solve(&self, file: InputFile<'_>, output: Sink<'_>) -> Result<()> {
-        tetris::solve(file.open(self)?, output, self.threads)
+        tetris::solve(file.open(self)?, self.format.framing.label, output, self.threads)
     }
 
     fn opens_case(&self, line: Line<'_>) -> bool {

@@ -26,7 +26,8 @@ pub fn simpler(game: &Game) -> Vec<Game> {
             games.push(Game { height: lower, ..game.clone() });
         }
     }
-    // A height that is just too low stays so only if the pile shrinks with it.
+    // A game may fail because its pile is just too high. With fewer pieces, it fails so only in a
+    // lower field.
     for game in shorter.iter().take(FEW_PIECES) {
         for height in height.saturating_sub(4)..height {
             games.push(Game { height, ..game.clone() });

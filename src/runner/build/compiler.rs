@@ -23,10 +23,11 @@ const LINES_SHOWN: usize = 30;
 /// How Unix and Windows say that a disk is full.
 const FULL_DISK: [&str; 3] =
     ["No space left on device", "quota exceeded", "not enough space on the disk"];
-/// A compiler that fails removes its files, so a disk that was too full for it may have some room.
+/// A disk counts as full unless this many bytes fit. A smaller test could pass, since a compiler
+/// that fails removes its files.
 const ROOM_TO_BUILD: usize = 64 << 20;
-/// GCC's linker does not call its complaints errors, and the error that follows them says only that
-/// it failed.
+/// A line with one of these says why a build failed. GCC's linker gives its reason without the word
+/// "error", and the error below that says only that linking failed.
 const SIGNS_OF_AN_ERROR: [&str; 4] =
     ["error", "undefined reference", "multiple definition", "cannot find"];
 const INT64_HINT: &str =
@@ -37,10 +38,11 @@ const INT64_HINT: &str =
 pub struct CompileError {
     file: PathBuf,
     pub(super) messages: Vec<u8>,
-    refusal: Option<String>,
+    /// A sentence on what confinement refused the compiler, if anything.
+    pub refusal: Option<String>,
     /// Whether the compiler found fault with the source, and not with an option or a library.
     pub(super) blames_source: bool,
-    /// Whether the compiler passed a limit, as it would with any other version of the language.
+    /// Whether the build went past a limit. No other version of the language is tried then.
     pub(super) was_stopped: bool,
 }
 
@@ -74,11 +76,6 @@ impl CompileError {
     /// Whether `text` is anywhere in the compiler's messages.
     pub fn says(&self, text: &str) -> bool {
         contains(&self.messages, text)
-    }
-
-    /// A sentence on what confinement refused the compiler, if anything.
-    pub fn refusal(&self) -> Option<&str> {
-        self.refusal.as_deref()
     }
 
     fn first_lines(&self) -> String {

@@ -10,8 +10,8 @@ use crate::text::quote_path;
 /// Without its optimising compiler, the virtual machine takes half the CPU time for a short job. A
 /// long job takes longer than on the judge.
 pub const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
-/// Without `-UsePerfData`, Java writes to the system's temporary folder. With `stringConcat`, a
-/// program does not generate the code for its `+` on strings anew in each run.
+/// `-UsePerfData` keeps Java from writing to the system's temporary folder. `stringConcat=inline`
+/// compiles `+` on strings now, which would otherwise be done at the start of each run.
 const JAVAC: &str = "javac -J-XX:-UsePerfData -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 \
     -XDstringConcat=inline -nowarn -d classes";
 const KOTLINC: &str = if cfg!(windows) { "kotlinc.bat" } else { "kotlinc" };

@@ -250,7 +250,7 @@ impl<'a> Build<'a> {
 /// language. Returns it with the errors of those before it. There must be at least one attempt.
 ///
 /// If none compiles, the error is the one with the fewest complaints, since that version is
-/// probably the author's. One from a compiler that lacks the version comes last.
+/// probably the author's. An error that says only that the compiler lacks a version is chosen last.
 fn first_to_compile<T>(
     attempts: impl Iterator<Item = Result<T>>,
 ) -> Result<(T, Vec<CompileError>)> {

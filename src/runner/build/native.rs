@@ -103,6 +103,7 @@ impl Build<'_> {
         let groups =
             iter::once(&recipes[..1]).chain(recipes[1..].chunks(rayon::current_num_threads()));
         let (recipe, errors) = first_to_compile(groups.flat_map(|group| self.try_recipes(group)))?;
+        // If all the judge's own standards failed, the real judge would not compile this source.
         if !is_c
             && !has_own_standard
             && errors.len() >= judges.len()

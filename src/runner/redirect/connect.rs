@@ -27,7 +27,7 @@ use crate::text::search::contains;
 const ARGUMENTS: [&[&str]; 3] = [&[], &["input.txt"], &["input.txt", "output.txt"]];
 /// The most attempts in one search for files to withhold.
 const MAX_WITHHOLDINGS: usize = 11;
-/// Withholding is tried only with this many inputs, since each attempt takes several runs.
+/// Files are withheld only for the first this many inputs, since each attempt takes several runs.
 const INPUTS_WITH_CHOICES: usize = 2;
 /// The search ends after this many runs that hang, since each costs the whole time limit.
 const MAX_HANGS: usize = 2;
@@ -107,9 +107,9 @@ impl Attempt<'_> {
         (self.works(), self.fit, self.wiring.known.len(), Reverse(self.wiring.given.len()))
     }
 
-    /// The choices to try after this one, which was made for the first `settled` files. Each
-    /// withholds one later file, and forgets the files after that one, since the program may name
-    /// others once it is absent.
+    /// The wirings to try after this one. For the first `settled` files, it has been decided
+    /// whether they are given. Each choice withholds one later file, and forgets the files after
+    /// that one, since the program may name others once it is absent.
     ///
     /// The caller takes choices from the end, so the likeliest come last. Those are the ones that
     /// withhold a file that the program wrote to.
@@ -293,6 +293,7 @@ impl<'a> Search<'a> {
 
     /// Whether an input file's name holds a word from stdin, and changes when that word does.
     fn takes_a_name_from_stdin(&self, input: &[u8], wiring: &Wiring) -> Result<bool> {
+        // No name would hold this word by chance.
         const WORD: &str = "738291";
         let text = String::from_utf8_lossy(input);
         let mut words = text.split_whitespace().take(2);

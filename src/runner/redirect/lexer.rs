@@ -19,6 +19,8 @@ impl<'a> Code<'a> {
         let (mut tokens, mut at) = (Vec::new(), 0);
         while at < source.len() {
             let rest = &source[at..];
+            // `None` is a comment or a word that goes on to the end. A sign gets length 0, and then
+            // 1.
             let length = match rest {
                 [b'/', b'/', comment @ ..] => memmem::find(comment, b"\n").map(|end| end + 2),
                 [b'/', b'*', comment @ ..] => memmem::find(comment, b"*/").map(|end| end + 4),
@@ -64,6 +66,7 @@ impl<'a> Code<'a> {
     /// a keyword such as `class` before the name, on the same line.
     pub fn defines(&self, word: &str) -> bool {
         (1..self.tokens.len()).filter(|&index| self.token(index) == word).any(|index| {
+            // A type may end in a bracket, as `List<T>` and `int[]` do, but `->` is no type.
             let follows_a_type = self.is_name(index - 1)
                 || [">", "]"].contains(&self.before(index, 1)) && self.before(index, 2) != "-";
             let gap = self.tokens[index - 1].end..self.tokens[index].start;
@@ -73,6 +76,7 @@ impl<'a> Code<'a> {
 
     /// The first token of an expression such as `new a.B(c).d[0].name`, given the last, `name`.
     pub fn start_of_chain(&self, name: usize) -> usize {
+        // This walks backward, and `depth` counts the brackets that it is inside.
         let (mut start, mut depth) = (name, 0);
         while start > 0 {
             let previous = self.token(start - 1);

@@ -42,7 +42,8 @@ use super::folder::{self, RunFolder};
 use crate::system::threads::lock;
 use crate::text::quote_path;
 
-/// Each run has its own folder. In the names that are learnt, this stands for that folder's path.
+/// Each run has its own folder, so the names that are learnt have this in place of that folder's
+/// path. No real path holds a NUL.
 const RUN_FOLDER: &[u8] = b"\0";
 /// The place of a name, such as `.`, that stands for the scratch folder itself.
 const THE_FOLDER: &str = ".";

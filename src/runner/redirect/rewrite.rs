@@ -63,31 +63,36 @@ fn wrapped(source: &[u8], code: &Code, wraps: Vec<Wrap>) -> Vec<u8> {
 
 /// What to wrap, if anything, in the call of the function or the constructor at token `name`.
 fn on_the_jvm(code: &Code, name: usize, language: Language) -> Option<Wrap> {
+    // If `start < name`, this is a call of a method. It is the library's unless the source defines
+    // it.
     let (word, start) = (code.token(name), code.start_of_chain(name));
-    // Kotlin has no `new`, so there a constructor is any call that the source does not define.
-    let is_constructor =
-        || code.token(start) == "new" || language == Language::Kotlin && !code.defines(word);
-    let is_the_librarys = || start < name && !code.defines(word);
+
     // A `File` or a `Path` may be made of several parts, so the whole object is wrapped.
     let makes_a_path = match (code.before(name, 2), word) {
-        (_, "File" | "Path") => is_constructor(),
+        (_, "File" | "Path") => is_constructor(code, name, language),
         ("Paths", "get") | ("Path", "of") => true,
         (_, "getPath" | "resolve" | "resolveSibling") => {
-            code.token(name + 2) != ")" && is_the_librarys()
+            code.token(name + 2) != ")" && start < name && !code.defines(word)
         }
         _ => false,
     };
     let tokens = if makes_a_path {
         start..(code.end_of(name + 2, ")") + 1).min(code.tokens.len())
-    } else if is_among(word, JVM_TAKE_A_NAME) && is_constructor() {
+    } else if is_among(word, JVM_TAKE_A_NAME) && is_constructor(code, name, language) {
         code.argument(name + 2)
-    } else if is_among(word, JVM_RESOURCES) && is_the_librarys() {
+    } else if is_among(word, JVM_RESOURCES) && start < name && !code.defines(word) {
         // The class or its loader is commented out, and the shim takes its place.
         return Some(Wrap(start..name - 1, "/*", "*/super2048.Shim"));
     } else {
         return None;
     };
     Some(Wrap(tokens, "super2048.Shim.path(", ")"))
+}
+
+/// Kotlin has no `new`, so there a constructor is any call that the source does not define.
+fn is_constructor(code: &Code, name: usize, language: Language) -> bool {
+    code.token(code.start_of_chain(name)) == "new"
+        || language == Language::Kotlin && !code.defines(code.token(name))
 }
 
 /// The arguments that are file names, in the call of the function at token `name`.

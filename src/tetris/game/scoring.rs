@@ -42,7 +42,7 @@ impl Streak {
     pub fn award(&mut self, rows: usize, spin: Option<Spin>, level: u64) -> Option<Award> {
         let plain_points = match spin {
             None => [0, 100, 300, 500, 800][rows],
-            // A T that clears three rows has all four corners blocked.
+            // A mini never clears three rows: a T that does has all four corners blocked.
             Some(Spin::Mini) => [100, 200, 400][rows],
             Some(Spin::Full) => [400, 800, 1200, 1600][rows],
         };

@@ -12,8 +12,9 @@ use zip::write::SimpleFileOptions;
 
 use super::row::shown;
 use crate::cli::note;
+use crate::cli::output::cannot_write;
 use crate::judge::Verdict;
-use crate::judge::class::{Credit, Evidence, Export, Marks, Student};
+use crate::judge::class::{Credit, Export, Marks, Shown, Student};
 use crate::judge::stress::Finding;
 use crate::system::guard::Guard;
 use crate::system::threads::lock;
@@ -42,7 +43,8 @@ impl Feedback {
         let is_zip = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
         let folder = if is_zip { path.parent().unwrap_or(path) } else { path };
         fs::create_dir_all(folder).with_context(|| cannot_write(path))?;
-        // Feedback that lies in the class's folder is not read as a part of the class.
+        // The guard never replaces a file under an input. The reports may go inside the class's
+        // folder, where they are not read as students' work, so that input is left out.
         let real_folder = Path::new(".").join(folder).canonicalize()?;
         inputs.retain(|input| input.canonicalize().is_ok_and(|it| !real_folder.starts_with(it)));
         let guard = Guard::new("report", inputs);
@@ -101,10 +103,7 @@ impl Feedback {
     }
 }
 
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", quote_path(path))
-}
-
+/// The name of a student's report, without its ending.
 fn report_stem(student: &Student, is_zip: bool) -> String {
     const MOODLES_MARK: &str = "_assignsubmission_";
     let handed_in = student.path.file_name().unwrap_or_default().to_string_lossy();
@@ -125,8 +124,7 @@ fn report_stem(student: &Student, is_zip: bool) -> String {
 
 /// A name that is valid on every system, and cannot lead to another folder.
 fn file_stem(name: &str) -> String {
-    let is_barred = |letter: char| letter.is_control() || r#"<>:"/\|?*"#.contains(letter);
-    let mut name = name.replace(is_barred, "_");
+    let mut name = name.replace(|it: char| it.is_control() || r#"<>:"/\|?*"#.contains(it), "_");
     while name.len() > LONGEST_NAME {
         name.pop();
     }
@@ -146,14 +144,14 @@ fn report(student: &Student, marks: &Marks) -> String {
     }
     lines.extend_from_slice(&marks.notes);
     let mut paragraphs = vec![format!("Feedback for {}", shown(&student.name)), lines.join("\n")];
-    match &marks.evidence {
-        Evidence::Same => paragraphs.extend(details(&marks.finding)),
-        Evidence::Generated(finding) => {
+    match &marks.shown {
+        Shown::Same => paragraphs.extend(details(&marks.finding)),
+        Shown::Generated(finding) => {
             paragraphs
                 .push("What follows comes from generated inputs, not from those tests.".into());
             paragraphs.extend(details(finding));
         }
-        Evidence::Withheld => {}
+        Shown::Withheld => {}
     }
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     let text = paragraphs.join("\n\n") + "\n";
@@ -183,7 +181,7 @@ fn meaning(verdict: Verdict) -> &'static str {
 fn details(finding: &Finding) -> Vec<String> {
     let Finding { mistake, facts, blamed, explanation, warnings, .. } = finding;
     let mut paragraphs = Vec::new();
-    if let Some((_, input)) = blamed {
+    if let Some(input) = blamed {
         let input = String::from_utf8_lossy(input).trim_end().replace('\n', "\n  ");
         paragraphs.push(format!("The smallest failing input found:\n\n  {input}"));
     }

@@ -15,8 +15,8 @@ use rayon::ThreadPoolBuilder;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::arguments::TrialArguments;
-use crate::cli::note;
 use crate::cli::status::Status;
+use crate::cli::{note, print};
 use crate::judge::class::{Class, Gradebook, Marker, Student};
 use crate::judge::stress::{Finding, Listener, Progress, Test, rounds};
 use crate::problems::Problem;
@@ -61,6 +61,7 @@ pub fn run(problem: &dyn Problem, arguments: &GradeArguments) -> Result<Status> 
     let GradeArguments { gradebook, column, csv, json, feedback, threads, trial, paths } =
         arguments;
     let settings = &trial.settings(problem)?;
+    // No student's program may read the class, or the teacher's own files.
     let own: Vec<&PathBuf> = trial.tests.iter().chain(feedback).chain(gradebook).collect();
     let secrets = paths.iter().chain(own.iter().copied()).cloned().collect();
     let launcher = &Launcher::new(&trial.run_options, &problem.format().rules, Some(secrets))?;
@@ -82,6 +83,7 @@ pub fn run(problem: &dyn Problem, arguments: &GradeArguments) -> Result<Status> 
     }
     let feedback = feedback.as_ref().map(|it| Feedback::new(it, inputs, &students)).transpose()?;
 
+    // A report shows only generated inputs, so feedback needs them beside the teacher's tests.
     let generates = given.is_none() || feedback.is_some();
     let generated = &if generates { rounds(problem, settings).collect() } else { Vec::new() };
     let marker = Marker { problem, settings, launcher, commands: &trial.run, given, generated };
@@ -99,7 +101,8 @@ pub fn run(problem: &dyn Problem, arguments: &GradeArguments) -> Result<Status> 
     };
     let sheet = Sheet::start(out, &rows.header(), students.len()).context(CANNOT_WRITE)?;
 
-    // A bridge starts the students in their order, so that the first rows come first.
+    // Unlike `par_iter`, `par_bridge` starts the students in their order, so the first rows can be
+    // printed while the rest are still being marked.
     let marking = students.iter().enumerate().par_bridge().map(|(index, student)| {
         let marks = marker.mark(student, None, &|progress| {
             if let Progress::Note(text) = progress {
@@ -120,7 +123,7 @@ pub fn run(problem: &dyn Problem, arguments: &GradeArguments) -> Result<Status> 
 
     if let Some(book) = book {
         book.notes.iter().cloned().for_each(note);
-        streams::stdout()?.write_all(&book.filled(&scores)?).context(CANNOT_WRITE)?;
+        print(&book.filled(&scores)?)?;
     }
     feedback.map_or(Ok(()), Feedback::finish)?;
     Ok(status)
@@ -139,7 +142,8 @@ pub fn mark_again(
     // The user's own code is judged even where the system cannot confine it.
     let secrets = (can_confine() || !may_be_own).then(|| trial.tests.iter().cloned().collect());
     let launcher = &Launcher::new(&trial.run_options, &problem.format().rules, secrets)?;
-    // Scores only choose among programs, so a single file is stopped at its first failure.
+    // Running every test gives a score, which here serves only to choose the best of several
+    // programs. So a single file gets its tests as `generated`, and stops at the first failure.
     let given = (trial.tests.is_some() && !may_be_own).then_some(tests);
     let generated = if given.is_some() { &[] } else { tests };
     let marker = Marker { problem, settings, launcher, commands: &trial.run, given, generated };

@@ -159,7 +159,8 @@ pub fn shown(name: impl AsRef<OsStr>) -> String {
     let mut text = String::new();
     for chunk in name.as_ref().as_encoded_bytes().utf8_chunks() {
         for letter in chunk.valid().chars() {
-            // Only at the start of a text does `escape_debug` spell a combining character out.
+            // `escape_debug` leaves a visible character as it is. It would spell out an accent at
+            // the start of a text, so an `a` is put in front.
             let is_visible = format!("a{letter}").escape_debug().count() == 2;
             if is_visible || letter == '\u{3000}' {
                 text.push(letter);

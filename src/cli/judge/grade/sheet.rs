@@ -43,21 +43,16 @@ impl Sheet {
     pub fn start(mut out: Box<dyn Write + Send>, header: &[u8], rows: usize) -> io::Result<Self> {
         out.write_all(header)?;
         let bar = progress::bar(rows as u64, "students");
-        let (waiting, printed, tally) = Default::default();
-        let state = Arc::new(Mutex::new(State { out, bar, waiting, printed, tally }));
+        let state =
+            State { out, bar, waiting: BTreeMap::new(), printed: 0, tally: Tally::default() };
+        let state = Arc::new(Mutex::new(state));
         let shared = Arc::downgrade(&state);
         signals::on_termination(move || {
             let Some(shared) = shared.upgrade() else { return };
             let (done, flushed) = mpsc::channel();
+            // A write may block for ever, so another thread does it.
             let _ = std::thread::Builder::new().spawn(move || {
-                let mut state = lock(&shared);
-                let State { out, bar, waiting, .. } = &mut *state;
-                let finished = bar.position();
-                bar.finish_and_clear();
-                let _ = waiting.values().try_for_each(|row| out.write_all(row));
-                note(format!("stopped after {finished} of {}", counted(rows, "student")));
-                // The lock is never given back, so that no row is cut short when the process ends.
-                std::mem::forget(state);
+                print_waiting_rows(&shared, rows);
                 done.send(())
             });
             let _ = flushed.recv_timeout(TIME_TO_FLUSH);
@@ -91,6 +86,18 @@ impl Sheet {
         }
         if tally.accepted == *printed { Status::Success } else { Status::Failure }
     }
+}
+
+/// Prints every finished row, when Ctrl-C stops the marking of so many `students`.
+fn print_waiting_rows(state: &Mutex<State>, students: usize) {
+    let mut state = lock(state);
+    let State { out, bar, waiting, .. } = &mut *state;
+    let finished = bar.position();
+    bar.finish_and_clear();
+    let _ = waiting.values().try_for_each(|row| out.write_all(row));
+    note(format!("stopped after {finished} of {}", counted(students, "student")));
+    // The lock is never given back, so that no row is cut short when the process ends.
+    std::mem::forget(state);
 }
 
 impl Tally {

@@ -21,6 +21,7 @@ pub fn side_by_side(panels: &[Panel<'_>]) -> String {
 pub fn wrapped(mut panels: &[Panel<'_>]) -> String {
     let mut text = String::new();
     while !panels.is_empty() {
+        // As many panels as fit go into this row, but at least one.
         let count = (2..=panels.len()).rfind(|&count| fit(&panels[..count])).unwrap_or(1);
         // All the panels of a picture have the same height.
         let mut lines = vec!["\n  ".to_owned(); 1 + panels[0].1.len()];
@@ -82,9 +83,14 @@ pub fn window(length: usize, place: usize, size: usize) -> Range<usize> {
 
 /// Says which part of a board a cropped picture shows. The ranges count from 0.
 pub fn caption(rows: &Range<usize>, columns: &Range<usize>) -> String {
-    let parts = [("row", rows), ("column", columns)].map(|(noun, range)| match range.len() {
-        0 | 1 => format!("{noun} {}", range.end),
-        _ => format!("{noun}s {} to {}", range.start + 1, range.end),
-    });
-    format!("\n\n  {}:", parts.join(", "))
+    format!("\n\n  {}, {}:", span("row", rows), span("column", columns))
+}
+
+/// Such as "row 3" or "rows 3 to 5".
+fn span(noun: &str, range: &Range<usize>) -> String {
+    if range.len() > 1 {
+        format!("{noun}s {} to {}", range.start + 1, range.end)
+    } else {
+        format!("{noun} {}", range.end)
+    }
 }
