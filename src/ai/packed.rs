@@ -11,6 +11,7 @@ const MAX_EXPONENT: u8 = 15;
 /// 65536 for a search to get there.
 const LARGE: u8 = 9;
 const ONE_IN_EACH_CELL: u64 = 0x1111_1111_1111_1111;
+const NOT_THE_LAST_COLUMN: u64 = 0x0111_0111_0111_0111;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Packed(pub u64);
@@ -62,14 +63,27 @@ impl Packed {
     /// For each empty cell, the board with a 2 in it and the board with a 4.
     #[inline(always)]
     pub fn spawns(self) -> impl Iterator<Item = [Self; 2]> {
-        // Folding each cell's four bits into its lowest one leaves that bit clear if it is empty.
-        let halves = self.0 | self.0 >> 1;
-        let mut empty = !(halves | halves >> 2) & ONE_IN_EACH_CELL;
+        let mut empty = zero_cells(self.0);
         std::iter::from_fn(move || {
             let cell = empty & empty.wrapping_neg();
             empty ^= cell;
             (cell != 0).then_some([Self(self.0 | cell), Self(self.0 | cell << 1)])
         })
+    }
+
+    /// Whether two equal tiles stand side by side, or one above the other.
+    #[inline(always)]
+    pub fn has_pair(self) -> bool {
+        let as_the_next = zero_cells(self.0 ^ self.0 >> 4) & NOT_THE_LAST_COLUMN;
+        let as_the_one_below = zero_cells(self.0 ^ self.0 >> 16);
+        (as_the_next | as_the_one_below) & !zero_cells(self.0) != 0
+    }
+
+    /// A bit for each empty cell that has a tile next to it on the right, or below it.
+    #[inline(always)]
+    pub fn gaps(self) -> u64 {
+        let tiles = zero_cells(self.0) ^ ONE_IN_EACH_CELL;
+        (tiles >> 4 & NOT_THE_LAST_COLUMN | tiles >> 16) & !tiles
     }
 
     /// Swaps cells across the diagonal of each 2x2 block, then the blocks themselves.
@@ -90,6 +104,13 @@ impl Packed {
     fn swapped(self, mask: u64, distance: u32) -> Self {
         Self(swap_bits(self.0, mask, distance))
     }
+}
+
+/// The lowest bit of each cell whose four bits are all 0.
+#[inline(always)]
+fn zero_cells(bits: u64) -> u64 {
+    let halves = bits | bits >> 1;
+    !(halves | halves >> 2) & ONE_IN_EACH_CELL
 }
 
 /// Whether the large tiles add up to 65536 or more.

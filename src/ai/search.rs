@@ -6,6 +6,9 @@
 //! - The rarer new tile is searched a move less deep, and on the last move not at all.
 //! - A position that is reached twice is searched once.
 //! - A first move that falls far behind is dropped, and the search ends when one is left.
+//!
+//! Most games that are lost without need are lost to a *trap*: a position whose only moves shift the
+//! large tiles. So wherever one more new tile could spring a trap, the search looks a move further.
 
 /// Which moves may be chosen: left, right, up and down.
 pub type Allowed = [bool; 4];
@@ -47,6 +50,16 @@ pub trait Model {
     /// What one call of [`Self::moves`] takes from the budget.
     fn work(&self) -> u64;
 
+    /// Whether every move from `position` may do harm. A model with no corner to keep has no traps.
+    fn is_trap(_position: Self::Position) -> bool {
+        false
+    }
+
+    /// Whether one new tile may turn `position` into a trap.
+    fn is_near_a_trap(_position: Self::Position) -> bool {
+        false
+    }
+
     /// A hash of `position`, for the cache.
     fn key(position: Self::Position) -> u64;
 }
@@ -62,9 +75,10 @@ struct Entry<Position> {
 }
 
 pub struct Search<Position> {
-    /// The rarer new tile, as an index into a pair from [`Model::spawns`].
+    /// The chances of a new 2 and of a new 4, in the order of a pair from [`Model::spawns`].
+    chances: [f32; 2],
+    /// The rarer new tile, as an index into such a pair.
     rare_tile: usize,
-    rare_chance: f32,
     cache: Vec<Entry<Position>>,
     /// Counts the searches.
     number: u16,
@@ -80,8 +94,8 @@ pub struct Search<Position> {
 impl<Position: Copy + Default + Eq> Search<Position> {
     pub fn new(four_chance: u8) -> Self {
         Self {
+            chances: [100 - four_chance, four_chance].map(|percent| f32::from(percent) / 100.0),
             rare_tile: usize::from(four_chance <= 50),
-            rare_chance: f32::from(four_chance.min(100 - four_chance)) / 100.0,
             cache: Vec::new(),
             number: 0,
             loss: 0.0,
@@ -163,12 +177,13 @@ impl<Position: Copy + Default + Eq> Search<Position> {
         if entry.position == position && entry.search == self.number && entry.depth >= depth {
             return entry.score;
         }
+        let rare_chance = self.chances[self.rare_tile];
         let (mut total, mut cells) = (0.0, 0.0);
         for spawned in model.spawns(position) {
             let mut score = self.choose(model, spawned[1 - self.rare_tile], depth - 1);
-            if depth > 1 && self.rare_chance > 0.0 {
+            if depth > 1 && rare_chance > 0.0 {
                 let rare = self.choose(model, spawned[self.rare_tile], depth - 2);
-                score += self.rare_chance * (rare - score);
+                score += rare_chance * (rare - score);
             }
             total += score;
             cells += 1.0;
@@ -189,19 +204,47 @@ impl<Position: Copy + Default + Eq> Search<Position> {
         self.work += model.work();
         let moves = model.moves(position);
         let mut scores = moves.map(|(_, score)| score);
-        if depth == 0 {
-            return higher(highest(scores), self.loss);
-        }
         // Of two sure losses, the later one is better.
         let mut best = self.loss - f32::from(depth);
+        // On the last move no score can rise above its static one, so no margin is needed.
+        let margin = if depth == 0 { 0.0 } else { self.margin };
         loop {
             let way = index_of_highest(scores);
-            if scores[way] + self.margin < best {
+            let (after, score) = (moves[way].0, scores[way]);
+            if score + margin <= best {
                 return best;
             }
-            best = higher(best, self.expect(model, moves[way].0, depth));
+            if depth > 0 {
+                best = higher(best, self.expect(model, after, depth));
+            } else if M::is_near_a_trap(after) {
+                best = higher(best, score - self.cost_of_traps(model, after, score));
+            } else {
+                return score;
+            }
             scores[way] = ILLEGAL;
         }
+    }
+
+    /// How much of its static `score` a position can expect to lose to a trap at the next new tile.
+    #[inline(never)]
+    fn cost_of_traps<M: Model<Position = Position>>(
+        &mut self,
+        model: &M,
+        position: Position,
+        score: f32,
+    ) -> f32 {
+        let (mut total, mut cells) = (0.0, 0.0);
+        for spawned in model.spawns(position) {
+            for (tile, next) in spawned.into_iter().enumerate() {
+                if M::is_trap(next) {
+                    self.work += model.work();
+                    let best = highest(model.moves(next).map(|(_, score)| score));
+                    total += self.chances[tile] * higher(score - higher(best, self.loss), 0.0);
+                }
+            }
+            cells += 1.0;
+        }
+        total / cells
     }
 }
 

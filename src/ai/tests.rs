@@ -67,6 +67,15 @@ fn small_tiles() -> impl Strategy<Value = Packed> {
     prop::collection::vec(prop_oneof![0..4_u8, 0..15_u8], 16).prop_map(board)
 }
 
+/// Rows of any length that start at the left, so that many of the boards are traps or nearly so.
+fn nearly_stuck() -> impl Strategy<Value = Packed> {
+    prop::collection::vec(prop::collection::vec(1..15_u8, 0..=4), 4).prop_map(|mut rows| {
+        rows[..3].sort_by_key(|row| 4 - row.len());
+        rows.iter_mut().for_each(|row| row.resize(4, 0));
+        Packed::from_cells(rows.concat().try_into().unwrap())
+    })
+}
+
 /// The boards that the 4x4 search finds after left, right, up and down.
 fn all_moves(board: Packed) -> [Packed; 4] {
     static MODEL: OnceLock<Tuned> = OnceLock::new();
@@ -104,6 +113,15 @@ proptest! {
             let mut board = Board::from_exponents(4, packed.cells().to_vec());
             board.slide(direction).unwrap();
             prop_assert_eq!(board.exponents(), slid.cells());
+        }
+    }
+
+    #[test]
+    fn a_trap_can_move_neither_left_nor_up_and_is_seen_a_tile_ahead(board in nearly_stuck()) {
+        let [left, _, up, _] = all_moves(board);
+        prop_assert_eq!(Tuned::is_trap(board), left == board && up == board);
+        if board.spawns().flatten().any(Tuned::is_trap) {
+            prop_assert!(Tuned::is_near_a_trap(board));
         }
     }
 
@@ -149,6 +167,13 @@ fn a_sure_loss_is_avoided() {
     let four = board([[0, 8, 16, 32], [64, 128, 256, 512], [1024, 32, 16, 8], [4, 2, 64, 128]]);
     assert_eq!(four.legal_moves().collect::<Vec<_>>(), [Left, Up]);
     assert_eq!(player().best_move(&four), Some(Up));
+}
+
+#[test]
+fn a_trap_just_past_the_last_move_is_avoided() {
+    // Up merges two 2s, but leaves a staircase, which a few new tiles can turn into a trap.
+    let stairs = board([[8192, 2048, 16, 2], [512, 128, 2, 0], [32, 8, 2, 0], [0, 0, 0, 0]]);
+    assert_eq!(player().best_move(&stairs), Some(Right));
 }
 
 #[test]

@@ -214,6 +214,19 @@ impl Model for Tuned {
         1
     }
 
+    /// The large tiles are at the top left, so a board is a trap if it can move neither left nor up.
+    #[inline(always)]
+    fn is_trap(board: Packed) -> bool {
+        !board.has_pair() & (board.gaps() == 0)
+    }
+
+    #[inline(always)]
+    fn is_near_a_trap(board: Packed) -> bool {
+        let gaps = board.gaps();
+        let has_two_gaps = gaps & gaps.wrapping_sub(1) != 0;
+        !(board.has_pair() | has_two_gaps)
+    }
+
     fn key(board: Packed) -> u64 {
         board.0
     }

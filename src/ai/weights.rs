@@ -1,4 +1,4 @@
-//! The weights of the static score, as `ai-tools tune` printed them. They mean little one by one.
+//! The weights of the static score, nearly all from `ai-tools tune`. They mean little one by one.
 
 use super::tuned::{Curve, Lines, Share, Weights};
 
@@ -16,7 +16,7 @@ pub const WEIGHTS: Weights = Weights {
     ],
     rows: Lines {
         rise_by_line: [11.09, 17.04, 13.47, 11.84],
-        rise_by_step: [0.8079, 1.108, 0.8989],
+        rise_by_step: [1.616, 1.108, 0.8989],
         rise_at_all: 0.0692,
         fall: 0.2776,
         dip: 0.14,
@@ -29,7 +29,7 @@ pub const WEIGHTS: Weights = Weights {
         dip: -0.188,
     },
     loss: 66.41,
-    margin: 1.927,
+    margin: 3.854,
     first_move_margin: 0.297,
     share: Share { mean_at: 4, most_at: 5 },
 };

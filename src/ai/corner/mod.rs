@@ -37,6 +37,7 @@ use super::packed::{Packed, Symmetry};
 use super::table::plan::{Plan, WALL};
 
 // The exponents of some tiles.
+const TILE_8: u8 = 3;
 const TILE_32: u8 = 5;
 const TILE_64: u8 = 6;
 const TILE_512: u8 = 9;
@@ -127,11 +128,11 @@ impl Corner {
         }
         let has_table = match self {
             // The new tile must be able to merge with the smallest wall, from below or from the
-            // right. A wall below 32 would soon have to merge. Before there is a 2048 the search
-            // is good enough, so early hints need no table.
+            // right. Even a wall of 8 is worth having, since the table avoids traps better than the
+            // search. Before there is a 2048 the search is good enough, so early hints need no table.
             Self::Five => {
                 (board.cell(2) == smallest || board.cell(5) == smallest)
-                    && smallest >= TILE_32
+                    && smallest >= TILE_8
                     && board.largest() >= TILE_2048
             }
             Self::Six => smallest > TILE_512 && free.largest() < TILE_512,
@@ -192,7 +193,7 @@ mod tests {
             ([4096, 2048, 1024, 2], [512, 256, 256, 0]),
             ([4096, 2048, 512, 2], [512, 256, 4, 0]),
             ([4096, 2048, 1024, 2], [256, 512, 4, 0]),
-            ([4096, 2048, 1024, 2], [512, 16, 4, 0]),
+            ([4096, 2048, 1024, 2], [512, 4, 2, 0]),
         ] {
             assert!(locked(board(first, second, [8, 2, 0, 0])).is_none(), "{first:?} {second:?}");
         }
