@@ -78,7 +78,7 @@ impl Grid {
 }
 
 pub struct Scanner<R> {
-    input: Input<R>,
+    pub input: Input<R>,
     /// Items that were read but not yet given out. A reader may put one back at the front.
     pub ahead: VecDeque<Item>,
     /// The number of the last line that was read.

@@ -119,8 +119,10 @@ impl<R: Read> Puzzles<R> {
         self
     }
 
-    /// Takes any number of boards, whatever the counts above them say.
-    pub fn into_list(mut self) -> Self {
+    /// Takes any number of boards, whatever the counts above them say. The source is the part of a
+    /// file that has `lines_above` above it.
+    pub fn into_list(mut self, lines_above: u64) -> Self {
+        self.lines.scanner.input.add_lines(lines_above);
         self.lines.readings.takes_more_counts = self.rules.count == Count::First;
         Self { is_list: true, total: None, ..self.with_chosen_goal_only() }
     }

@@ -4,8 +4,6 @@
 //! The file is cut at its notes, and the problem's own reader takes the text between them. A case
 //! that is cut short therefore cannot borrow lines from the next.
 
-use std::io::{self, Read};
-
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::batch::Count;
@@ -30,10 +28,9 @@ pub fn read(
 ) -> Result<Vec<Test>> {
     let (mut input, mut entries, mut titles) = (Input::new(source), Vec::new(), Vec::new());
     loop {
-        // Blank lines in place of those above keep the numbers of the lines right.
-        let above = io::repeat(b'\n').take(input.lines_read());
+        let lines_above = input.lines_read();
         let (text, note) = read_up_to_note(&mut input)?;
-        entries.extend(read_cases(problem, Box::new(above.chain(&text[..])), &mut titles, tell)?);
+        entries.extend(read_cases(problem, Box::new(&text[..]), lines_above, &mut titles, tell)?);
         let Some(note) = note else { break };
         let entry = entries.last_mut().with_context(|| {
             format!(
@@ -72,6 +69,7 @@ fn read_up_to_note(input: &mut Input<Source<'_>>) -> Result<(Vec<u8>, Option<Not
 fn read_cases(
     problem: &dyn Problem,
     source: Source<'_>,
+    lines_above: u64,
     skipped: &mut Vec<String>,
     tell: fn(String),
 ) -> Result<Vec<Entry>> {
@@ -79,7 +77,7 @@ fn read_cases(
     let read = match problem.reader() {
         Reader::OneByOne(read) => read,
         Reader::Puzzles(problem) => {
-            let mut puzzles = problem.open(source, tell).into_list();
+            let mut puzzles = problem.open(source, tell).into_list(lines_above);
             while let Some(task) = puzzles.next()? {
                 entries.push(Entry::new(puzzles.line, problem.case(task))?);
             }
@@ -88,6 +86,7 @@ fn read_cases(
     };
     let has_counts = problem.format().framing.count == Count::First;
     let (mut input, mut titles, mut count_line) = (Input::new(source), Titles::default(), None);
+    input.add_lines(lines_above);
     // A lone number that begins no case may be meant as an answer.
     let hint = |line| format!("If line {line} is an answer, write `answer:` before it");
     while let Some(line) = input.next_line()? {

@@ -32,3 +32,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn cases_below_a_note_keep_their_line_numbers() {
+    let lists = [
+        ("2048", "1 up\n2\n=> 2\n\n1 left\n4\n=> 4\n"),
+        ("fifteen", "1 2\n0 3\n=> 1 R\n\n1 2\n3 0\n=> 0\n"),
+    ];
+    for (name, text) in lists {
+        let tests = list::read(&*named(name), Box::new(text.as_bytes()), "list", drop).unwrap();
+        let labels: Vec<&str> = tests.iter().map(|test| &test.label[..]).collect();
+        assert_eq!(labels, ["line 1", "line 5"], "{name}");
+    }
+}
