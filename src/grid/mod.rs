@@ -20,6 +20,7 @@ pub mod tests;
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::sync::Arc;
 
 pub use list::EACH;
 pub use row::{Kind, Row, Style, is_cell, is_listed, number, size};
@@ -48,7 +49,8 @@ pub struct Grid {
     pub label: String,
     /// There is at least one row. If there is only one, it may be a whole board.
     pub rows: Vec<Row>,
-    is_in_unknown_code: bool,
+    /// The code that may change the grid, as it was written.
+    unknown_code: Option<Arc<str>>,
 }
 
 impl Grid {
@@ -63,11 +65,8 @@ impl Grid {
 
     /// The rows of each board. There is one board, unless each row `is_a_board` itself.
     pub fn into_boards(self, is_a_board: bool) -> Result<Vec<Vec<Row>>> {
-        if self.is_in_unknown_code {
-            let row = &self.rows[0];
-            return Err(row.error(format!(
-                "cannot tell what the code around {row} makes of it; paste only the board's rows"
-            )));
+        if let Some(code) = &self.unknown_code {
+            return Err(list::unknown_code(&self.rows[0], code));
         }
         Ok(if is_a_board {
             self.rows.into_iter().map(|row| vec![row]).collect()
@@ -175,7 +174,7 @@ impl<R: Read> Scanner<R> {
         let first = self.line;
         let mut parser = list::Parser::default();
         parser.add_line(first, first_line)?;
-        while parser.is_open() {
+        while parser.needs_more() {
             let Some(text) = self.next_text()? else {
                 return Err(Error::early_end("before this line's bracket is closed").on_line(first));
             };

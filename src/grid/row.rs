@@ -248,12 +248,12 @@ fn is_rule(text: &str) -> bool {
 }
 
 /// Whether `text` is surely a heading and no mistyped cell: a word with a capital, several words, a
-/// label such as `score:`, or the `shape` that a program prints above a table.
+/// label such as `score:`, or the `shape` that a program prints above a table. Signs alone are none.
 fn is_heading(text: &str) -> bool {
     let is_word = text.len() > 2 && text.chars().all(char::is_alphabetic);
+    let is_phrase = text.contains(' ') && !text.ends_with(char::is_numeric);
     is_word && !text.starts_with(char::is_lowercase)
-        || text.contains(' ') && !text.ends_with(char::is_numeric)
-        || text.ends_with([':', '='])
+        || (is_phrase || text.ends_with([':', '='])) && text.contains(char::is_alphanumeric)
         || text.starts_with("shape")
 }
 

@@ -73,10 +73,10 @@ const OTHERS: [Layout; 17] = [
     ["[", "[", " ", "]", "\n ", "]"],
     ["[\n", " [\n  ", ",\n  ", "\n ]", ",\n", "\n]"],
     ["array([", "[", ", ", "]", ",\n", "], dtype=int32)"],
-    ["int board[4][4] = {\n", "{", ", ", "}", ", // a row\n", "\n};"],
+    ["int board[H][W] = {\n", "{", ", ", "}", ", // a row\n", "\n};"],
     ["int[][] b = new int[][] {", "new int[]{", ", ", "}", ", ", "};"],
     ["let b: [[u32; 4]; 4] = vec![", "vec![", ", ", "]", ",\n", ",];"],
-    ["b := [4][4]int{", "{", ", ", "}", ", ", "}"],
+    ["b := [][]int{", "{", ", ", "}", ", ", "}"],
     ["val b = listOf(", "listOf(", ", ", ")", ", ", ")"],
     ["{\"size\": [4, 4], \"id\": \"#[\", \"rows\": [", "[", ", ", "]", ", ", "], \"score\": 6}"],
     ["{\n'game': {'last': [[0, 1]],\n'board': [", "['", "', '", "']", ",\n", "]}\n}"],
@@ -273,6 +273,19 @@ fn a_list_keeps_its_shape_in_code_that_is_understood() {
         "`Board::from_rows([[2, 0, 4], [0, 8, 8]])`",
         "np.matrix([[np.int64(2), 0, 4], [None, Some(8), 8]], dtype=object)",
         "Game(score=4, board=[[2, 0, 4], [0, 8, 8]], at=time(1, 2, 3))",
+        "int b[2][3] = {2, 0, 4, 0, 8, 8};",
+        "int b[][3] =\n{2, 0, 4, 0, 8, 8};",
+        "b := [2][3]int{{2, 0, 4}, {0, 8, 8}}",
+        "std::array<std::array<int, 3>, 2> b{2, 0, 4, 0, 8, 8};",
+        "cases[1][5] = {/* top */ {2, 0, 4}, {0, 8, 8}};",
+        "vector<vector<int>> b({{2, 0, 4}, {0, 8, 8}});",
+        "Board b{{2, 0, 4}, {0, 8, 8}};",
+        "const b = [[2, 0, 4], [0, 8, 8]] as const;",
+        "(array([[2, 0, 4], [0, 8, 8]]), {})",
+        "let b = Board::new([[2, 0, 4], [0, 8, 8]]);",
+        "Board::from([[2, 0, 4], [0, 8, 8]])",
+        "console.log([[2, 0, 4], [0, 8, 8]])",
+        ">>> return [[2, 0, 4], [0, 8, 8]]",
     ] {
         assert_eq!(one(text, Options::default(), WHOLE).as_ref(), Ok(&board), "{text}");
     }
@@ -302,9 +315,55 @@ fn a_list_in_code_that_is_not_understood_is_refused() {
         "A = [2 0 4; 0 8 8]'",
         "[np.zeros(4), np.zeros(4), np.zeros(4)]",
         "[[2, 0], [0, 4], [{\"value\": 2}, {\"value\": 4}]]",
+        "[{\"value\": 2}, 0, 2, 4]",
+        "[0, 2, 4, last=2]",
+        "np.zeros_like(B, dtype=int)",
+        "np.rot90(m=B)",
+        "4 - np.array(B)",
+        "b += B",
+        "np.log(B)",
+        "Matrix2::from(B)",
+        "matrix(c(2, 0, 4))",
+        "vector<int> b(16, 2, 4);",
+        "int b[2][4] = {{2, 0, 4}, {0, 8, 8}};",
+        "int b[N][N] = {2, 0, 4, 8};",
+        "int b[4] = {2, 0, 4};",
+        "np.array([2, 0, 4, 8]).reshape(h, w)",
     ] {
         let text = text.replace('B', "[[2, 0, 4], [0, 8, 8]]");
         let error = one(&text, Options::default(), WHOLE).expect_err(&text);
         assert!(error.contains("cannot tell"), "{text}: {error}");
+    }
+}
+
+#[test]
+fn an_error_quotes_the_unknown_code_as_it_was_written() {
+    for (before, code) in [
+        ("[", "Tile(2), 0, 2, 4]"),
+        ("[", "pow(2,3), 0, 2, 4]"),
+        ("[0, ", "2 * 2, 4]"),
+        ("", "2**np.array([[2,0],[4,8]])"),
+        ("b = ", "2 * np.array([[2,0],[4,8]])"),
+        ("", "1 << np.array([[2,0],[4,8]])"),
+        ("", "Transpose[{{2,0},{4,8}}]"),
+        ("", "transpose [[2,0],[4,8]]"),
+        ("{\"board\": ", "transpose [[2,0],[4,8]]}"),
+        ("", "foo([[2,0],[4,8]])"),
+        ("", "int b[3][2] = {{2,0},{4,8}}"),
+        ("np.array([[2,0],[4,8]])", ".T"),
+        ("np.array([2,0,4,0,8,8])", ".reshape(2, 3, order=\"F\")"),
+        ("[[2,0],[4,8]]", "[::-1]"),
+    ] {
+        let error = one(&[before, code].concat(), Options::default(), WHOLE).expect_err(code);
+        assert!(error.contains(&format!("`{code}`")), "{error}");
+    }
+}
+
+#[test]
+fn a_sign_in_a_spreadsheet_is_no_heading() {
+    for sign in ["?", ":", "=", "? ?"] {
+        let text = format!(",{sign},,\n,2,,2\n4,,,8\n,,16,16\n");
+        let error = one(&text, Options::default(), WHOLE).expect_err(sign);
+        assert!(error.contains("may be a row"), "{error}");
     }
 }

@@ -54,7 +54,7 @@ fn collection(puzzles: &[Puzzle], is_damaged: bool, random: &mut Random) -> Stri
         ["N) ", " ", " ", "\n"],
         ["[[", ", ", "], [", "]]\n"],
         ["board = np.array([[", " ", "]\n [", "]], dtype=int)\n"],
-        ["int b[4][4] = {\n  {", ", ", "},\n  {", "}\n};\n"],
+        ["int b[S][S] = {\n  {", ", ", "},\n  {", "}\n};\n"],
         ["{\"tiles\": [\n  ", ",\n  ", ",\n  ", "\n],\n\"id\": N\n}\n"],
         ["", "", "", "\n"],
     ];
