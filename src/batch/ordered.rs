@@ -19,8 +19,9 @@ use crate::text::{Error, READ_SIZE, Result};
 /// Room for the answers to one read of input, so that a batch is usually one write.
 const CHUNK_SIZE: usize = 2 * READ_SIZE;
 
-/// The most memory that may queue before a thread that is ahead has to wait.
-const QUEUE_LIMIT: usize = 2 * CHUNK_SIZE;
+/// The most memory that may queue before a thread that is ahead has to wait. With half as much,
+/// two threads take a tenth longer.
+const QUEUE_LIMIT: usize = 4 * CHUNK_SIZE;
 
 /// Even past [`QUEUE_LIMIT`], the batch that is being written may queue this many chunks.
 const PARTS_AHEAD: u64 = 2;
