@@ -134,11 +134,17 @@ impl Knowledge {
             return Ok(moves);
         }
         let Some((corner, symmetry, walled)) = corner::locked(board) else { return Ok(ANY_MOVE) };
-        match self.corner(corner).best_move(walled) {
-            Ok(Some(best)) => Ok(symmetry.undo_on_moves(Direction::ALL.map(|way| way == best))),
-            Ok(None) => Ok(ANY_MOVE),
-            Err(NotBuilt) => Err(TableName::Corner(corner)),
+        let best = self.corner(corner).best_move(walled).or(Err(TableName::Corner(corner)))?;
+        let Some(best) = best else { return Ok(ANY_MOVE) };
+        let allowed = symmetry.undo_on_moves(Direction::ALL.map(|way| way == best));
+        // Beside a small wall, games reach positions at the edge of the table. There it may take a
+        // real risk to avoid a safe position that it leaves out, so a short search checks its move.
+        if corner::has_small_wall(symmetry.apply(board))
+            && self.model().is_blunder(board, allowed, self.four_chance, self.effort.budget() / 16)
+        {
+            return Ok(ANY_MOVE);
         }
+        Ok(allowed)
     }
 
     fn table(&self, name: TableName) -> &dyn Stored {

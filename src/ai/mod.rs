@@ -57,7 +57,7 @@ impl Effort {
         match self {
             Self::Quick => 1_400,
             Self::Default => 36_000,
-            Self::Strong => 130_000,
+            Self::Strong => 100_000,
         }
     }
 

@@ -177,6 +177,18 @@ fn a_trap_just_past_the_last_move_is_avoided() {
 }
 
 #[test]
+fn a_tables_move_that_risks_the_game_is_a_blunder() {
+    // The table moves left here, after which a 2 and one more new tile can end the game.
+    let rows = [[8192, 4096, 64, 32], [1024, 128, 2, 4], [2, 4, 16, 2], [8, 4, 0, 2]];
+    let (model, board) = (Tuned::new(&WEIGHTS), Packed::new(&board(rows)).unwrap());
+    assert!(corner::locked(board).is_some() && corner::has_small_wall(board));
+    for (way, is_blunder) in [(Left, true), (Right, false)] {
+        let allowed = Direction::ALL.map(|other| other == way);
+        assert_eq!(model.is_blunder(board, allowed, USUAL_FOUR_CHANCE, 2000), is_blunder);
+    }
+}
+
+#[test]
 fn the_chance_of_a_four_decides_which_gap_is_safe() {
     // A move left leaves the gap above the 2, and a move right leaves it above the 4.
     let board = board([[8, 8, 64], [4, 128, 2], [256, 512, 32]]);

@@ -29,7 +29,7 @@ pub const WEIGHTS: Weights = Weights {
         dip: -0.188,
     },
     loss: 66.41,
-    margin: 3.854,
+    margin: 1.927,
     first_move_margin: 0.297,
     share: Share { mean_at: 4, most_at: 5 },
 };

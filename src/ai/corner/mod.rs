@@ -40,6 +40,7 @@ use super::table::plan::{Plan, WALL};
 const TILE_8: u8 = 3;
 const TILE_32: u8 = 5;
 const TILE_64: u8 = 6;
+const TILE_128: u8 = 7;
 const TILE_512: u8 = 9;
 const TILE_1024: u8 = 10;
 const TILE_2048: u8 = 11;
@@ -154,6 +155,11 @@ pub fn locked(board: Packed) -> Option<(Corner, Symmetry, Packed)> {
         }
     }
     None
+}
+
+/// Whether a locked corner at the top left of `board` has a wall of 128 or less.
+pub fn has_small_wall(board: Packed) -> bool {
+    board.cell(2).min(board.cell(5)) <= TILE_128
 }
 
 #[cfg(test)]
