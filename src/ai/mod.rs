@@ -56,8 +56,8 @@ impl Effort {
     pub fn budget(self) -> u64 {
         match self {
             Self::Quick => 1_400,
-            Self::Default => 36_000,
-            Self::Strong => 100_000,
+            Self::Default => 25_000,
+            Self::Strong => 130_000,
         }
     }
 
