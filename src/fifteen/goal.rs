@@ -28,6 +28,11 @@ impl GoalChoice {
             Self::Paired => None,
         }
     }
+
+    /// The same, with the usual goal where each board has its own.
+    pub fn board_or_usual(self, shape: Shape) -> Puzzle {
+        self.board(shape).unwrap_or(Puzzle::solved(shape))
+    }
 }
 
 /// A goal that is defined for every shape.

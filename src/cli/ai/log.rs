@@ -1,7 +1,7 @@
 //! Writes games as `judge game` reads them: a JSON object for the start, and one for each move.
 //!
 //! The log replaces its file when the run ends, whether by itself, by an error or by Ctrl-C, and
-//! then holds the games that were finished. The old file stays if none had, or if a write failed.
+//! then holds the games that were finished. The old file stays if none was, or if a write failed.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;

@@ -321,7 +321,7 @@ impl<R: Read> Puzzles<R> {
 
     /// The goal of a board for which the file states none.
     fn chosen_goal(&self, shape: Shape) -> Puzzle {
-        self.rules.goal.unwrap_or_default().board(shape).unwrap_or(Puzzle::solved(shape))
+        self.rules.goal.unwrap_or_default().board_or_usual(shape)
     }
 
     /// Returns the goal that is `stated` on `line`, unless the user or the problem has chosen another.

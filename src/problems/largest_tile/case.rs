@@ -159,9 +159,10 @@ impl Case for TileCase {
             }
             // This is the smallest tile that the program did not reach.
             let missed = given.max(1).ilog2() as u8 + 1;
-            if given > value(case.best()) {
+            let best = case.best();
+            if given > value(best) {
                 too_high += 1;
-            } else if missed <= case.best() {
+            } else if missed <= best {
                 too_low.push((case, missed));
             }
         }

@@ -66,8 +66,7 @@ impl PuzzleProblem {
 
     /// The goal for made-up boards. It has this `side`, unless the goal was chosen as a board.
     fn goal_for(&self, side: usize) -> Puzzle {
-        let shape = Shape::square(side);
-        self.goal.unwrap_or_default().board(shape).unwrap_or(Puzzle::solved(shape))
+        self.goal.unwrap_or_default().board_or_usual(Shape::square(side))
     }
 
     /// Whether the problem has an answer for `task`.

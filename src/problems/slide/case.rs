@@ -164,11 +164,12 @@ impl Case for SlideCase {
 
     /// Each similar board in every direction, and the same board moved every other way.
     fn neighbours(&self, limits: &Limits) -> Vec<AnyCase> {
+        let similar = variants::similar(&self.lines(), &limits.sizes);
         let mut cases = Vec::new();
         for direction in Direction::ALL {
             cases.push(Self::any(self.board.clone(), direction, self.layout));
-            for lines in variants::similar(&self.lines(), &limits.sizes) {
-                cases.push(Self::of_lines(&lines, direction, self.layout));
+            for lines in &similar {
+                cases.push(Self::of_lines(lines, direction, self.layout));
             }
         }
         cases
