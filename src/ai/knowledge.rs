@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use super::Effort;
 use super::corner::{self, Corner};
 use super::packed::Packed;
-use super::search::{ANY_MOVE, Allowed};
+use super::search::{ANY_MOVE, Allowed, Search};
 use super::table::Table;
 use super::three_by_three::PerfectTable;
 use super::tuned::Tuned;
@@ -69,6 +69,7 @@ pub struct Knowledge {
     cache_folder: Option<PathBuf>,
     listener: Box<Listener>,
     model: OnceLock<Tuned>,
+    rescuer: OnceLock<Tuned>,
     /// In the order of [`Corner::ALL`].
     corners: [OnceLock<Table>; Corner::ALL.len()],
     three_by_three: OnceLock<PerfectTable>,
@@ -79,8 +80,17 @@ impl Knowledge {
     pub fn new(effort: Effort, four_chance: u8, listener: Box<Listener>) -> Self {
         assert!(four_chance <= 100);
         let cache_folder = crate::system::folders::cache();
-        let (model, corners, three_by_three) = Default::default();
-        Self { effort, four_chance, cache_folder, listener, model, corners, three_by_three }
+        let (model, rescuer, corners, three_by_three) = Default::default();
+        Self {
+            effort,
+            four_chance,
+            cache_folder,
+            listener,
+            model,
+            rescuer,
+            corners,
+            three_by_three,
+        }
     }
 
     pub fn cache_folder(&self) -> Option<&Path> {
@@ -89,6 +99,13 @@ impl Knowledge {
 
     pub fn model(&self) -> &Tuned {
         self.model.get_or_init(|| Tuned::new(&self.effort.weights()))
+    }
+
+    /// The model that takes the place of [`Self::model`] on a broken `board`. The usual weights only
+    /// lead from one table to the next. Those of `quick` are tuned to survive without any.
+    pub fn rescuer(&self, board: Packed) -> Option<&Tuned> {
+        let is_needed = self.effort != Effort::Quick && corner::is_broken(board);
+        is_needed.then(|| self.rescuer.get_or_init(|| Tuned::new(&Effort::Quick.weights())))
     }
 
     /// The tables that boards of this `side` may need. `quick` has none, since building them costs
@@ -135,16 +152,31 @@ impl Knowledge {
         }
         let Some((corner, symmetry, walled)) = corner::locked(board) else { return Ok(ANY_MOVE) };
         let best = self.corner(corner).best_move(walled).or(Err(TableName::Corner(corner)))?;
-        let Some(best) = best else { return Ok(ANY_MOVE) };
-        let allowed = symmetry.undo_on_moves(Direction::ALL.map(|way| way == best));
-        // Beside a small wall, games reach positions at the edge of the table. There it may take a
-        // real risk to avoid a safe position that it leaves out, so a short search checks its move.
-        if corner::has_small_wall(symmetry.apply(board))
-            && self.model().is_blunder(board, allowed, self.four_chance, self.effort.budget() / 16)
-        {
-            return Ok(ANY_MOVE);
+        Ok(match best {
+            Some(best) if !self.is_blunder(symmetry.apply(board), best) => {
+                symmetry.undo_on_moves(Direction::ALL.map(|way| way == best))
+            }
+            _ => ANY_MOVE,
+        })
+    }
+
+    /// Whether a search overrules the table's move on a `board` with walls at the top left. The
+    /// table is far better at building tiles, so the search looks only for two things that it misses.
+    pub(super) fn is_blunder(&self, board: Packed, direction: Direction) -> bool {
+        if !corner::has_small_wall(board) {
+            return false;
         }
-        Ok(allowed)
+        let model = self.model();
+        let (budget, tolerance) = if corner::is_about_to_open(board) {
+            // The table takes its walls to last, so it cannot see the traps that follow their merge.
+            (self.effort.budget(), 0.01 * model.height(board.cell(1).min(board.cell(4))))
+        } else {
+            // The table may take a real risk to avoid a safe position that it leaves out.
+            (self.effort.budget() / 16, 0.1 * model.height(board.largest()))
+        };
+        let mut search = Search::new(self.four_chance);
+        let values = model.compare_moves(&mut search, board, ANY_MOVE, budget);
+        values[direction as usize].is_none_or(|value| value < -tolerance)
     }
 
     fn table(&self, name: TableName) -> &dyn Stored {

@@ -2,8 +2,9 @@
 //!
 //! [`search`] looks a few moves ahead, and scores the boards that it reaches with [`tuned`] on 4x4,
 //! or else with `any_size`. Once five large tiles fill a [`corner`], a [`table`] of solved
-//! positions gives the move instead, and [`corner::carry`] merges them. On 2x2, and on 3x3 at
-//! `strong`, each move has the highest expected score: see `two_by_two` and `three_by_three`.
+//! positions gives the move instead, and [`corner::carry`] merges them. If the corner breaks, the
+//! search changes to weights that value room. On 2x2, and on 3x3 at `strong`, each move has the
+//! highest expected score: see `two_by_two` and `three_by_three`.
 //! [`knowledge`] holds the tables, `games` plays whole games, and `summary` describes them.
 
 mod any_size;
@@ -47,7 +48,7 @@ pub enum Effort {
     /// Tenths of a millisecond a move
     #[default]
     Default,
-    /// A few milliseconds a move. Perfect on 3x3
+    /// About a millisecond a move. Perfect on 3x3
     Strong,
 }
 
@@ -57,12 +58,12 @@ impl Effort {
         match self {
             Self::Quick => 1_400,
             Self::Default => 25_000,
-            Self::Strong => 130_000,
+            Self::Strong => 60_000,
         }
     }
 
-    /// The budget on other sides, counted in cells. It is lower because there the search makes
-    /// every move, while on 4x4 the tables make many at no cost.
+    /// The budget on other sides, counted in cells. There the search makes every move, while on 4x4
+    /// the tables make most of them.
     fn budget_on_any_size(self) -> u64 {
         match self {
             Self::Quick => 1_400,
@@ -128,7 +129,7 @@ impl Player {
     fn search(&mut self, board: &Board, allowed: Allowed) -> Values {
         let Knowledge { effort, four_chance, .. } = *self.knowledge;
         if let Some(board) = Packed::new(board) {
-            let model = self.knowledge.model();
+            let model = self.knowledge.rescuer(board).unwrap_or_else(|| self.knowledge.model());
             Values(model.compare_moves(&mut self.tuned, board, allowed, effort.budget()))
         } else if board.exponents().len() == 4 {
             Values(two_by_two::compare_moves(board, four_chance))

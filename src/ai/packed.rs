@@ -51,6 +51,11 @@ impl Packed {
         self.cells().into_iter().fold(0, u8::max)
     }
 
+    /// How many tiles have at least this exponent.
+    pub fn count_from(self, exponent: u8) -> usize {
+        self.cells().into_iter().filter(|&other| other >= exponent).count()
+    }
+
     pub fn cells(self) -> [u8; 16] {
         std::array::from_fn(|index| self.cell(index))
     }

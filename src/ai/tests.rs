@@ -176,16 +176,33 @@ fn a_trap_just_past_the_last_move_is_avoided() {
     assert_eq!(player().best_move(&stairs), Some(Right));
 }
 
+fn default_knowledge() -> Knowledge {
+    Knowledge::new(Effort::Default, USUAL_FOUR_CHANCE, Box::new(|_| {}))
+}
+
 #[test]
-fn a_tables_move_that_risks_the_game_is_a_blunder() {
-    // The table moves left here, after which a 2 and one more new tile can end the game.
-    let rows = [[8192, 4096, 64, 32], [1024, 128, 2, 4], [2, 4, 16, 2], [8, 4, 0, 2]];
-    let (model, board) = (Tuned::new(&WEIGHTS), Packed::new(&board(rows)).unwrap());
-    assert!(corner::locked(board).is_some() && corner::has_small_wall(board));
-    for (way, is_blunder) in [(Left, true), (Right, false)] {
-        let allowed = Direction::ALL.map(|other| other == way);
-        assert_eq!(model.is_blunder(board, allowed, USUAL_FOUR_CHANCE, 2000), is_blunder);
+fn a_tables_move_that_risks_the_game_or_the_second_row_is_a_blunder() {
+    // After the table's move left, a 2 and one more new tile can end the game.
+    let deadly = [[8192, 4096, 64, 32], [1024, 128, 2, 4], [2, 4, 16, 2], [8, 4, 0, 2]];
+    // After its move up, the two 128s must merge while the board is nearly a staircase.
+    let opening = [[16384, 8192, 4096, 2], [2048, 128, 64, 4], [0, 4, 64, 2], [0, 2, 8, 2]];
+    let knowledge = default_knowledge();
+    for (rows, blunder, safe) in [(deadly, Left, Right), (opening, Up, Left)] {
+        let board = Packed::new(&board(rows)).unwrap();
+        assert!(corner::locked(board).is_some());
+        assert!(knowledge.is_blunder(board, blunder), "{rows:?}");
+        assert!(!knowledge.is_blunder(board, safe), "{rows:?}");
     }
+}
+
+#[test]
+fn a_broken_corner_is_searched_with_the_weights_of_quick() {
+    let broken = board([[16384, 8192, 4096, 2], [2, 2048, 512, 8], [8, 4, 4, 4], [4, 0, 8, 2]]);
+    let (packed, mut search) = (Packed::new(&broken).unwrap(), Search::new(USUAL_FOUR_CHANCE));
+    let budget = Effort::Default.budget();
+    let expected = Tuned::new(&QUICK_WEIGHTS).compare_moves(&mut search, packed, ANY_MOVE, budget);
+    let values = Player::new(Arc::new(default_knowledge())).values(&broken).unwrap();
+    assert_eq!(values, Values(expected));
 }
 
 #[test]
@@ -224,9 +241,8 @@ fn the_largest_boards_are_kept_clear() {
 
 #[test]
 fn a_move_that_a_carry_rules_out_has_no_value() {
-    let knowledge = Knowledge::new(Effort::Default, USUAL_FOUR_CHANCE, Box::new(|_| {}));
     let carry = board([[16384, 8192, 4096, 16], [2048, 2048, 8, 0], [8, 4, 8, 2], [2, 0, 0, 0]]);
     assert_eq!(carry.legal_moves().count(), 4);
-    let values = Player::new(Arc::new(knowledge)).values(&carry).unwrap();
+    let values = Player::new(Arc::new(default_knowledge())).values(&carry).unwrap();
     assert_eq!(values, Values([None, Some(0.0), None, None]));
 }

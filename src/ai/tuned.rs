@@ -6,7 +6,7 @@
 //! which steers the largest tiles into the shape that [`corner`](super::corner) has a table for.
 
 use super::packed::{Packed, RowTable, Slides, Symmetry, row_table};
-use super::search::{ANY_MOVE, Allowed, ILLEGAL, Model, Search, Stakes};
+use super::search::{Allowed, ILLEGAL, Model, Search, Stakes};
 
 #[derive(Clone, Debug)]
 pub struct Weights {
@@ -102,8 +102,7 @@ impl Lines {
 impl Share {
     fn of(&self, budget: u64, board: Packed) -> u64 {
         const LARGE: u8 = 6;
-        let large = board.cells().into_iter().filter(|&exponent| exponent >= LARGE).count();
-        (budget << large.min(self.most_at)) >> self.mean_at
+        (budget << board.count_from(LARGE).min(self.most_at)) >> self.mean_at
     }
 }
 
@@ -153,23 +152,9 @@ impl Tuned {
         symmetry.undo_on_moves(search.compare_moves(self, turned, allowed, budget))
     }
 
-    /// Whether a search finds the `allowed` moves far worse than some other move.
-    pub fn is_blunder(
-        &self,
-        board: Packed,
-        allowed: Allowed,
-        four_chance: u8,
-        budget: u64,
-    ) -> bool {
-        const FAR: f32 = 0.1;
-        let values = self.compare_moves(&mut Search::new(four_chance), board, ANY_MOVE, budget);
-        let lowest = -FAR * self.unit(board);
-        !(0..4).any(|way| allowed[way] && values[way].is_some_and(|value| value >= lowest))
-    }
-
-    /// The height of the largest tile. Differences between scores are measured in it.
-    fn unit(&self, board: Packed) -> f32 {
-        self.weights.height.by_exponent()[usize::from(board.largest())]
+    /// The height of a tile. Differences between scores are measured in it.
+    pub fn height(&self, exponent: u8) -> f32 {
+        self.weights.height.by_exponent()[usize::from(exponent)]
     }
 
     /// The turn or flip that gives `board` its best score. It brings the large tiles to the top
@@ -221,7 +206,7 @@ impl Model for Tuned {
 
     fn stakes(&self, board: Packed) -> Stakes {
         let Weights { loss, margin, first_move_margin, .. } = &self.weights;
-        let unit = self.unit(board);
+        let unit = self.height(board.largest());
         Stakes {
             loss: unit * loss,
             margin: unit * margin,

@@ -34,8 +34,8 @@ pub const WEIGHTS: Weights = Weights {
     share: Share { mean_at: 4, most_at: 5 },
 };
 
-/// For `quick`. With no tables to fall back on, a shallow search does better with curves that level
-/// off, so that large tiles do not drown out the need for room.
+/// For `quick`, and for a broken corner at any effort. With no table to fall back on, a search does
+/// better with curves that level off, so that large tiles do not drown out the need for room.
 pub const QUICK_WEIGHTS: Weights = Weights {
     tile: Curve { of_two: 42.0, growth: [2.07, 1.758, 1.714, 1.63] },
     pair: Curve { of_two: 16.0, growth: [1.878, 1.863, 1.726, 1.06] },

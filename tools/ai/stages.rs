@@ -84,6 +84,7 @@ impl Stage {
         let (mut board, mut moves) = (with_small_tiles(self.from.0, &mut random), 0);
         while !self.is_won(board) {
             let allowed = knowledge.allowed_on_4x4(board).expect("the tables are prepared");
+            let model = knowledge.rescuer(board).unwrap_or(model);
             let values = model.compare_moves(&mut search, board, allowed, *budget);
             let Some(way) = values.iter().position(|&value| value == Some(0.0)) else { break };
             board = spawn(model.moves(board)[way].0, &mut random);

@@ -34,7 +34,8 @@ pub mod carry;
 mod costs;
 
 use super::packed::{Packed, Symmetry};
-use super::table::plan::{Plan, WALL};
+use super::table::plan::{Plan, WALL, layer_of};
+use crate::super2048::tile;
 
 // The exponents of some tiles.
 const TILE_8: u8 = 3;
@@ -162,6 +163,32 @@ pub fn has_small_wall(board: Packed) -> bool {
     board.cell(2).min(board.cell(5)) <= TILE_128
 }
 
+/// Whether a new tile is about to merge with the last wall of the second row, on a `board` with five
+/// walls at the top left. That leaves a gap in the row, so that a trap may shift it.
+pub fn is_about_to_open(board: Packed) -> bool {
+    // Some small tiles are always left over when a large one is built.
+    const LEFT_OVER: u64 = 8;
+    let free_sum = 2 * layer_of(Packed(board.0 & !Corner::Five.walls().0)) as u64;
+    board.cell(5) < board.cell(2) && free_sum >= tile::value(board.cell(5)) + LEFT_OVER
+}
+
+/// Whether `board` has at least four large tiles, and no corner from which they descend. A tile that
+/// has an equal may stand anywhere, since the two must travel to merge.
+pub fn is_broken(board: Packed) -> bool {
+    let is_out_of_order = |symmetry: Symmetry| {
+        let cells = symmetry.apply(board).cells();
+        let is_behind_a_smaller_tile = |cell: usize| {
+            let is_smaller = |before: usize| (1..cells[cell]).contains(&cells[before]);
+            !cell.is_multiple_of(4) && is_smaller(cell - 1) || cell >= 4 && is_smaller(cell - 4)
+        };
+        let is_alone = |exponent: u8| cells.iter().filter(|&&other| other == exponent).count() == 1;
+        (0..16).any(|cell| {
+            cells[cell] >= TILE_64 && is_behind_a_smaller_tile(cell) && is_alone(cells[cell])
+        })
+    };
+    board.count_from(TILE_64) >= 4 && Symmetry::all().all(is_out_of_order)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -180,6 +207,26 @@ mod tests {
             for symmetry in Symmetry::all() {
                 let turned = symmetry.apply(board([a, b, c, 2], [d, e, 64, 0], [32, 8, 0, 0]));
                 assert_eq!(locked(turned).map(|(_, _, walled)| walled), Some(expected));
+            }
+        }
+    }
+
+    #[test]
+    fn a_corner_is_broken_by_a_lone_large_tile_behind_a_smaller_one() {
+        for (first, second, third, is_expected) in [
+            ([4096, 2048, 1024, 2], [4, 512, 64, 0], [8, 2, 0, 0], true),
+            ([4096, 2048, 16, 2], [1024, 512, 64, 0], [8, 2, 0, 0], true),
+            ([4096, 2048, 64, 2], [1024, 512, 32, 0], [8, 16, 0, 0], false),
+            // The 512 can still slide back.
+            ([4096, 2048, 1024, 2], [0, 512, 64, 0], [8, 2, 0, 0], false),
+            // The two 512s are on their way to a merge.
+            ([4096, 2048, 4, 2], [1024, 512, 8, 2], [2, 512, 4, 0], false),
+            // Three large tiles leave room enough.
+            ([4096, 2048, 4, 2], [4, 512, 8, 0], [8, 2, 0, 0], false),
+        ] {
+            for symmetry in Symmetry::all() {
+                let turned = symmetry.apply(board(first, second, third));
+                assert_eq!(is_broken(turned), is_expected, "{first:?} {second:?} {third:?}");
             }
         }
     }
